@@ -1,0 +1,1 @@
+"""Corpora, ROUGE and its uncertainty."""

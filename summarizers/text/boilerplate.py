@@ -1,0 +1,120 @@
+"""Name the parts of a pasted page that are not its article. Every rule is here, and each gives its reason."""
+
+import re
+from collections.abc import Sequence
+
+from summarizers.text.layout import LIST_MARKER, MARKDOWN_HEADING, is_finished
+
+HEADING, MENU, BYLINE, DATE = "heading", "menu", "byline", "date line"
+CREDIT, PROMOTION, LEGAL = "photo credit or caption", "call to subscribe, share or read on", "advert or legal notice"
+
+_LONGEST_HEADING, _LONGEST_MENU_ITEM, _LONGEST_NOTICE = 20, 4, 45  # words
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_DATE_PART = rf"(?:\d+(?:st|nd|rd|th|am|pm)?|{_MONTH}|{_DAY}|[ap]\.?m|[ecmp][sd]?t|gmt|bst|utc|ist|at|on)\b\W*+"
+_NAME = r"[A-ZÀ-Þ][\w.'’-]*+"
+_PLATFORM = r"(?:twitter|facebook|instagram|youtube|tiktok|whatsapp|linkedin|x)\b"
+
+# Each pattern is tried at the first letter or digit of a sentence.
+_RULES = [
+    (reason, re.compile(pattern, re.IGNORECASE | re.VERBOSE))
+    for reason, pattern in [
+        (
+            BYLINE,
+            rf"""(?-i:(?:By|BY|(?:Written|Posted|Story|Words)\ by):?\ (?!(?i:{_MONTH}|{_DAY})\W*$){_NAME}
+                (?:[,|]?\ (?:{_NAME}|and|for|in|de|van|von|[&|]|\d+|correspondent|reporter|editor|staff|writer))*+\W*$)
+            | by\W*$ | (?:additional\ )?(?:reporting|editing)\ by\b | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)
+            | authors?\ ?:""",
+        ),
+        (
+            DATE,
+            rf"""(?:(?:first\ |last\ )?(?:published|updated|posted|modified)\W*+(?:{_DATE_PART})*+
+            | (?=.*\d{{4}})(?:{_DATE_PART}){{3,}}+ | \d+\ min(?:ute)?s?\ read\W* )$
+            | (?:last\ )?(?:published|updated)\ ?:""",
+        ),
+        (
+            CREDIT,
+            r"""(?:file\ )?(?:photo(?:graph)?|image|picture|illustration|video|credit|caption)s?
+                (?:\ (?:credit|source|caption|copyright))?\ ?[:|©]
+            | (?:photo(?:graph)?|image|picture|illustration)s?\ (?:by|courtesy|credit|via)\b
+            | (?:image|media)\ (?:caption|copyright|source,) | (?:figure|fig\.)\ \d+\ ?[:.](?!\d)
+            | (?:[\w.'-]+[ /]){0,5}(?:getty\ images|ap\ photo|shutterstock)(?:/[\w ]{1,30})?\W*$""",
+        ),
+        (
+            PROMOTION,
+            rf"""(?:please\ )?(?:
+              (?:subscribe|sign[ -]up)(?:\W*$|\ (?:now|today|here|for\ free)\b)
+            | subscribe\ (?:to|for|and)\b
+            | (?:sign\ up|register|get|join|receive|enter)\b.{{0,80}}\b(?:newsletters?|inbox|mailing\ list|alerts)\b
+            | sign\ up\ (?:for|to)\ (?:our|get|receive)\b | (?:log|sign)\ in\ to\ (?:continue|read|comment)
+            | already\ a\ (?:subscriber|member) | become\ a\ (?:subscriber|supporter|member\ (?:today|now))
+            | support\ (?:our|independent|local)\ journalism | to\ continue\ reading | download\ (?:our|the)\ .{{0,30}}app\b
+            | (?:follow|like)\ (?:us\b|@|.{{1,40}}\ on\ {_PLATFORM}) | share\ (?:this(?:\ (?:article|story|page|post)|\W*$)|on\ {_PLATFORM})
+            | (?:click|tap)\ here\b | scroll\ down\ for\b | skip\ to\ (?:main\ )?content
+            | (?:read\ (?:more|next|also)|also\ (?:read|watch)|see\ also|related(?:\ \w+)?|read|watch)\ ?[:|]
+            | (?:read\ (?:more|next)|e-?mail\ to\ a\ friend)\W*$ )""",
+        ),
+        (
+            LEGAL,
+            r"""(?:advertisement|sponsored(?:\ content)?)\W*$ | (?:story|article)\ continues\ (?:below|after)
+            | copyright\ (?:©|\(c\)|\d{4}) | .{0,100}\ball\ rights\ reserved
+            | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies""",
+        ),
+    ]
+]
+_LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someone's speech, not the page's
+_MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
+_SHORT_QUESTION = re.compile(r"\w\S*(?: \S+){0,7}\?")
+
+
+def reasons(blocks: Sequence[Sequence[str]]) -> list[str | None]:
+    """For each sentence of each block, why it is not part of the article, or None."""
+    found: list[str | None] = []
+    for sentences, by_layout in zip(blocks, _by_layout(blocks), strict=True):
+        named = [_by_wording(sentence) for sentence in sentences]
+        if named[-1] == CREDIT and len(named) <= 3:  # a caption, and then its credit
+            named = [CREDIT] * len(named)
+        for index, sentence in enumerate(sentences[:-1]):
+            if sentence.lower() == "by ." and len(sentences[index + 1].split()) <= _LONGEST_HEADING:
+                named[index + 1] = BYLINE  # tokenized news puts a stop between "by" and the name
+        found += [reason or by_layout for reason in named]
+    return found
+
+
+def _by_wording(sentence: str) -> str | None:
+    if len(sentence.split()) > _LONGEST_NOTICE:
+        return None
+    if sentence.startswith("©"):
+        return LEGAL
+    body = _LEADING_MARKS.sub("", sentence, count=1)
+    return next((reason for reason, pattern in _RULES if pattern.match(body)), None)
+
+
+def _by_layout(blocks: Sequence[Sequence[str]]) -> list[str | None]:
+    """Headings and menus: short lines that stand alone without a stop, in a text whose prose has stops."""
+    lines = [" ".join(sentences) for sentences in blocks]
+    sizes = [len(line.split()) for line in lines]
+    bare = [size <= _LONGEST_HEADING and not is_finished(line) for line, size in zip(lines, sizes, strict=True)]
+    prose = sum(size for size, is_bare in zip(sizes, bare, strict=True) if not is_bare)
+    notes = sum(size for size, is_bare in zip(sizes, bare, strict=True) if is_bare and size > _LONGEST_MENU_ITEM)
+    items = [bool(LIST_MARKER.match(line)) for line in lines]
+    tiny = [bare[index] and not items[index] and size <= _LONGEST_MENU_ITEM for index, size in enumerate(sizes)]
+
+    def reason(index: int, line: str) -> str | None:
+        if MARKDOWN_HEADING.match(line):
+            return HEADING
+        separators = len(_MENU_SEPARATOR.findall(line))
+        if separators >= 2 and sizes[index] <= 5 * separators and not is_finished(line):
+            return MENU
+        if prose <= notes / 2:
+            return None
+        last = index == len(lines) - 1
+        if items[index]:  # "2. Methods" is a heading when no other item is next to it
+            alone = sum(items[max(0, index - 1) : index + 2]) == 1
+            return HEADING if alone and bare[index] and line[0].isdigit() else None
+        if tiny[index] and (last or sum(tiny[max(0, index - 1) : index + 2]) > 1):
+            return MENU
+        titled = bare[index] and len(blocks[index]) == 1 and line[-1] not in ",;=—"
+        return HEADING if not last and (titled or _SHORT_QUESTION.fullmatch(line)) else None
+
+    return [reason(index, line) for index, line in enumerate(lines)]

@@ -1,0 +1,90 @@
+"""An article as verbatim sentences with offsets, tokens and reasons to pass them over."""
+
+import re
+from dataclasses import dataclass
+
+from summarizers.errors import InputError
+from summarizers.text import boilerplate
+from summarizers.text.layout import blocks
+from summarizers.text.sentences import Style, sentence_spans
+from summarizers.text.tokens import tokenize, words
+
+# Stamped on caches, checkpoints and results. Raise it when the same text would give other sentences or tokens.
+TEXT_VERSION = 1
+MAX_CHARACTERS = 1_000_000
+REPEAT, WORDLESS = "repeats an earlier sentence", "has no words"
+
+_LONGEST_SENTENCE, _PIECE = 200, 30  # words
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str  # exactly Document.text[start:end]
+    start: int
+    end: int
+    tokens: tuple[str, ...]
+    boilerplate: str | None  # why it looks like no part of the article
+
+    @property
+    def line(self) -> str:
+        """The text on one line, with single spaces."""
+        return " ".join(self.text.split())
+
+    @property
+    def length(self) -> int:
+        """In words, as a word processor counts them."""
+        return len(self.text.split())
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    sentences: tuple[Sentence, ...]
+    notices: tuple[str, ...] = ()
+
+    @classmethod
+    def from_text(cls, text: str) -> "Document":
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+        style = Style.of(text)
+        spans: list[list[tuple[int, int]]] = []
+        guessed = False
+        for block in blocks(text):
+            found = sentence_spans(text[block.start : block.end], style)
+            spans.append([piece for a, b in found for piece in _pieces(text, block.start + a, block.start + b)])
+            guessed |= len(spans[-1]) > len(found)
+        reasons = boilerplate.reasons([[" ".join(text[a:b].split()) for a, b in block] for block in spans])
+        flat = (span for block in spans for span in block)
+        sentences = tuple(
+            Sentence(text[a:b], a, b, tokenize(text[a:b]), reason) for (a, b), reason in zip(flat, reasons, strict=True)
+        )
+        notice = f"Passages of over {_LONGEST_SENTENCE} words without a stop were cut into pieces of about {_PIECE}."
+        return cls(text, sentences, (notice,) if guessed else ())
+
+    def skipped(self, skip_boilerplate: bool = True) -> dict[int, str]:
+        """The sentences that no model reads or picks, each with its reason."""
+        reasons: dict[int, str] = {}
+        seen: set[tuple[str, ...]] = set()
+        for index, sentence in enumerate(self.sentences):
+            key = tuple(words(sentence.tokens))
+            if skip_boilerplate and sentence.boilerplate:
+                reasons[index] = sentence.boilerplate
+            elif not key or key in seen:
+                reasons[index] = REPEAT if key else WORDLESS
+            else:
+                seen.add(key)
+        return reasons
+
+
+def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    if len(text[start:end].split()) <= _LONGEST_SENTENCE:
+        return [(start, end)]
+    spans = [match.span() for match in re.compile(r"\S+").finditer(text, start, end)]
+    count = len(spans) // _PIECE
+    return [(spans[i * len(spans) // count][0], spans[(i + 1) * len(spans) // count - 1][1]) for i in range(count)]
+
+
+def summary_lines(summary: str) -> list[str]:
+    """A summary's sentences: its own lines where it has line breaks, else as we split it."""
+    lines = [line.strip() for line in summary.splitlines() if line.strip()]
+    return lines if len(lines) > 1 else [sentence.line for sentence in Document.from_text(summary).sentences]

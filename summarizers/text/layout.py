@@ -1,0 +1,76 @@
+"""Cut text into blocks (paragraphs, headings, list items), joining lines that were only wrapped."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+LIST_MARKER = re.compile(r"(?:[-*+•‣◦▪●–—]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
+MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
+_LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
+_FINISHED = re.compile(r"""[.!?…:。！？](?:\s?["'”’»)\]*_]|\s?\[\w{1,4}\]){0,6}$""")
+_DANGLING = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|for|by|with|from|at|that|its|their|is|was))$")
+_WIDEST_WRAP = 160
+
+
+@dataclass(frozen=True)
+class Block:
+    start: int
+    end: int
+
+
+def is_finished(text: str) -> bool:
+    """Whether text ends in a stop or a colon, looking past closing quotes and citations."""
+    return bool(_FINISHED.search(text[-40:]))
+
+
+def blocks(text: str) -> list[Block]:
+    """The stretches of text that no sentence crosses."""
+    lines = [Block(m.start(), m.start() + len(m[0].rstrip())) for m in _LINE.finditer(text)]
+    neighbours = {
+        below: (text[above.start : above.end], text[below.start : below.end])
+        for above, below in pairwise(lines)
+        if not _is_paragraph_gap(text[above.end : below.start])
+    }
+    cased = not text.islower()
+    width = _wrap_width(list(neighbours.values()))
+    joined: list[Block] = []
+    for line in lines:
+        if line in neighbours:
+            in_list = bool(LIST_MARKER.match(text, joined[-1].start))
+            if _is_wrap(*neighbours[line], width, cased, in_list):
+                joined[-1] = Block(joined[-1].start, line.end)
+                continue
+        joined.append(line)
+    return joined
+
+
+def _is_paragraph_gap(space: str) -> bool:
+    return "\u2029" in space or len(_LINE_BREAK.findall(space)) > 1
+
+
+def _runs_on(above: str, below: str) -> bool:
+    """Whether the words on either side of a line break show that it falls inside a sentence."""
+    if is_finished(above) or LIST_MARKER.match(below):
+        return False
+    return below.split(maxsplit=1)[0].islower() or bool(_DANGLING.search(above[-8:]))
+
+
+def _wrap_width(neighbours: list[tuple[str, str]]) -> float | None:
+    """The usual length of a wrapped line, or None if the text is not hard-wrapped."""
+    lengths = [len(above) for above, below in neighbours if _runs_on(above, below)]
+    if not lengths or len(lengths) < 0.15 * len(neighbours):
+        return None
+    width = median(lengths)
+    return width if 20 <= width <= _WIDEST_WRAP else None
+
+
+def _is_wrap(above: str, below: str, width: float | None, cased: bool, in_list: bool) -> bool:
+    if MARKDOWN_HEADING.match(above) or MARKDOWN_HEADING.match(below):
+        return False
+    with_next_word = len(above) + 1 + len(below.split(maxsplit=1)[0])
+    full = width is not None and with_next_word > 0.92 * width and len(above) < 1.4 * width
+    if LIST_MARKER.match(below):  # a dash or a number can also land at the start of a wrapped line
+        return full and not in_list and not is_finished(above)
+    return full or (cased and len(above) >= 20 and _runs_on(above, below))

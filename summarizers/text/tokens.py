@@ -1,0 +1,72 @@
+"""Sentences to model tokens, the same for ordinary text and for lower-cased Treebank-style text.
+
+Words are runs of letters and digits, as ROUGE has them. Stops, dashes and apostrophes are dropped, because tokenizers
+move and rewrite them; the marks in MARKS are kept.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from nltk.stem.porter import PorterStemmer
+
+MARKS = (",", '"', ":", ";", "?", "!", "(", ")", "$", "%")
+
+_TOKEN = re.compile(
+    r"""
+      (?<=\d[.,:])\d+                                       # 1.5million, as 1.5 million
+    | (?:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b)|lem(?=me\b)|gim(?=me\b))
+    | [^\W_]+(?=n['’]t\b)                                   # can't, as ca n't
+    | (?:[^\W_]+[\u0300-\u036f\xad]*)+
+    | -[lr][rsc]b- | `` | '' | [!?](?:\ ?[!?])* | ["“”„«»;()\[\]{}$£€¥₹%]
+    | (?<!\d)[,:] | [,:](?!\d)
+    | (?:(?<!\w)['‘’`]|['‘’`](?!\w))(?!(?:s|t|d|m|re|ve|ll)\b)  # a single quote, but no apostrophe
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SAME_MARK = {
+    spelling: mark
+    for mark, spellings in {
+        '"': "`` '' ' ` ‘ ’ “ ” „ « »",
+        "(": "[ { -lrb- -lsb- -lcb-",
+        ")": "] } -rrb- -rsb- -rcb-",
+        "$": "£ € ¥ ₹",
+    }.items()
+    for spelling in spellings.split()
+}
+_MARK_SET = frozenset(MARKS)
+_STEMMER = PorterStemmer()
+
+
+def tokenize(sentence: str) -> tuple[str, ...]:
+    return tuple(map(_normalize, _TOKEN.findall(sentence)))
+
+
+def word_spans(sentence: str) -> list[tuple[int, int]]:
+    """Where each of words(tokenize(sentence)) lies in the sentence."""
+    return [match.span() for match in _TOKEN.finditer(sentence) if _normalize(match[0]) not in _MARK_SET]
+
+
+def words(tokens: Iterable[str]) -> list[str]:
+    return [token for token in tokens if token not in _MARK_SET]
+
+
+def stems(tokens: Iterable[str]) -> list[str]:
+    return list(map(stem, words(tokens)))
+
+
+@lru_cache(maxsize=1 << 18)
+def stem(word: str) -> str:
+    """Porter's stem, with short words left alone as in ROUGE."""
+    return str(_STEMMER.stem(word)) if len(word) > 3 else word
+
+
+@lru_cache(maxsize=1 << 18)
+def _normalize(token: str) -> str:
+    token = token.lower()
+    if token[0] in "!?":
+        return token[0]
+    if token in _SAME_MARK or token.isascii():
+        return _SAME_MARK.get(token, token)
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", token))).lower() or token

@@ -1,0 +1,1 @@
+"""Build checkpoints from corpora."""

@@ -1,0 +1,89 @@
+"""The training and validation articles of one or more corpora."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizers.errors import InputError
+from summarizers.evaluation.corpus import Article, read_corpus, split_files
+from training.cache import Example, Shard
+
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    train: list[Path]
+    valid: list[Path]  # without any, the first rows of the training data are held out
+
+    @classmethod
+    def at(cls, path: Path) -> "Corpus":
+        name = os.path.basename(os.path.abspath(path))
+        if path.is_file():
+            return cls(name, [path], [])
+        if not path.is_dir():
+            raise InputError(f"No such file or folder: {path}.")
+        if not (train := split_files(path, "train")):
+            raise InputError(f"{path} has no train* file.")
+        return cls(name, train, split_files(path, "valid"))
+
+
+class TrainingData:
+    def __init__(self, corpora: Sequence[Corpus], train_limit: int | None, valid_limit: int | None) -> None:
+        """The limits count articles in each corpus."""
+        self._rows: list[tuple[Shard, int]] = []
+        self._mix: list[float] = []
+        self.validation: list[list[Article]] = []  # a list for each corpus
+        self.description: list[dict[str, object]] = []
+        for corpus in corpora:
+            rows = _training_rows(corpus, train_limit)
+            if corpus.valid:
+                valid = list(islice((article for path in corpus.valid for article in read_corpus(path)), valid_limit))
+            else:
+                held_out = min(max(1, int(len(rows) * _HELD_OUT_SHARE)), _MOST_HELD_OUT)
+                valid = list(islice(read_corpus(corpus.train[0]), held_out))
+                rows = [(shard, row) for shard, row in rows if shard is not rows[0][0] or row >= len(valid)]
+                valid = valid[:valid_limit]
+            if not rows:
+                raise InputError(f"{corpus.name} is too small: it needs an article to train on and one to validate on.")
+            self._rows += rows
+            self._mix += _toward([shard.domains[row] for shard, row in rows], [article.domain for article in valid])
+            self.validation.append(valid)
+            hashes = list(dict.fromkeys(shard.hash[:16] for shard, _ in rows))
+            self.description.append({"corpus": corpus.name, "train": len(rows), "valid": len(valid), "sha256": hashes})
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: int) -> Example:
+        shard, row = self._rows[index]
+        return shard[row]
+
+    def __iter__(self) -> Iterator[Example]:
+        return (shard[row] for shard, row in self._rows)
+
+    def epoch(self, random: np.random.Generator, reweight: float) -> NDArray[np.intp]:
+        """len(self) shuffled indices. At reweight 0 each article comes once; at 1 domains are mixed as in validation."""
+        weights = np.array(self._mix) ** reweight
+        order = random.permutation(len(self))
+        marks = (np.arange(len(self)) + random.random()) * weights.mean()  # systematic sampling: few repeats
+        drawn = np.searchsorted(weights[order].cumsum(), marks).clip(max=len(self) - 1)
+        return random.permutation(order[drawn])
+
+
+def _training_rows(corpus: Corpus, limit: int | None) -> list[tuple[Shard, int]]:
+    shards = map(Shard, corpus.train)  # lazily, so that files past the limit are never prepared
+    return list(islice(((shard, row) for shard in shards for row in shard.usable()), limit))
+
+
+def _toward(train: Sequence[str | None], valid: Sequence[str | None]) -> list[float]:
+    """Each training article's weight: its domain's share of the validation data over its share of training."""
+    have, want = Counter(train), Counter(valid)
+    return [want[domain] / len(valid) * len(train) / have[domain] if domain in want else 1.0 for domain in train]

@@ -1,0 +1,95 @@
+"""A vocabulary and its first word vectors: word2vec trained on the corpus, or a GloVe file."""
+
+import gzip
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizers.errors import InputError
+from summarizers.files import staged
+from summarizers.text.vocabulary import PAD, Vocabulary, fold_digits
+from training.cache import cache_folder
+from training.data import TrainingData
+
+log = logging.getLogger(__name__)
+
+
+def count_vocabulary(data: TrainingData, size: int) -> Vocabulary:
+    counts = Counter(chain.from_iterable(sentence for example in data for sentence in example.sentences))
+    folded: Counter[str] = Counter()
+    for token, count in counts.items():
+        folded[fold_digits(token)] += count
+    return Vocabulary.commonest(folded, size)
+
+
+class _Texts:
+    """Each article as vocabulary rows, afresh for every pass that gensim makes."""
+
+    def __init__(self, data: TrainingData, vocabulary: Vocabulary) -> None:
+        self._data, self._vocabulary = data, vocabulary
+
+    def __iter__(self) -> Iterator[list[str]]:
+        tokens = self._vocabulary.tokens
+        for example in self._data:
+            yield [tokens[row] for row in self._vocabulary.encode(chain.from_iterable(example.sentences))]
+
+
+def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int) -> NDArray[np.float32]:
+    """Skip-gram vectors. One worker and a fixed seed make them repeatable, so that all runs on this data share them."""
+    path = cache_folder("word2vec", data.description, len(vocabulary), size, epochs).with_suffix(".npy")
+    if not path.exists():
+        from gensim.models import Word2Vec  # a second to import, and not needed once the vectors are cached
+
+        log.info("Training word2vec on %s articles.", f"{len(data):,}")
+        model = Word2Vec(
+            _Texts(data, vocabulary), vector_size=size, sg=1, min_count=1, sample=1e-4, epochs=epochs, workers=1, seed=0
+        )
+        found = {row: model.wv[token] for row, token in enumerate(vocabulary.tokens) if token in model.wv}
+        with staged(path) as draft, draft.open("wb") as file:
+            np.save(file, _table(found, len(vocabulary)))
+    return np.asarray(np.load(path), dtype=np.float32)
+
+
+def glove(path: Path, vocabulary: Vocabulary) -> NDArray[np.float32]:
+    """Vectors from a file in GloVe's text format, plain or gzipped. The file decides their size."""
+    rows = {token: row for row, token in enumerate(vocabulary.tokens)}
+    found: dict[int, NDArray[np.float32]] = {}
+    size = 0
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, start=1):
+                fields = line.split()
+                if not fields or (number == 1 and len(fields) == 2):  # word2vec's header: count and size
+                    continue
+                size = size or len(fields) - 1
+                word = " ".join(fields[: len(fields) - size])  # a few of GloVe 840B's words hold spaces
+                row = rows.get(fold_digits(word.lower()))
+                try:
+                    if not size or len(fields) < size + (not line[0].isspace()):
+                        raise ValueError
+                    if row is not None and row not in found:
+                        found[row] = np.array(fields[-size:], dtype=np.float32)
+                except ValueError:
+                    raise InputError(f"{path}, line {number}: expected a word and {size or 'its'} numbers.") from None
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    if not found:
+        raise InputError(f"{path} has a vector for none of the corpus's words.")
+    log.info("%s has vectors for %s of %s words.", path.name, f"{len(found):,}", f"{len(vocabulary):,}")
+    return _table(found, len(vocabulary))
+
+
+def _table(found: dict[int, NDArray[np.float32]], rows: int) -> NDArray[np.float32]:
+    """Centred and scaled to a deviation of 1, so that one learning rate suits every source. Other rows start small."""
+    known = np.stack(list(found.values()))
+    known -= known.mean(0)
+    table = np.random.default_rng(0).normal(0, 0.1, (rows, known.shape[1])).astype(np.float32)
+    table[list(found)] = known / max(known.std(), 1e-6)
+    table[PAD] = 0
+    return table
