@@ -62,6 +62,9 @@ class Shard:
         """The rows that have words in both the article and the reference."""
         return [int(row) for row in np.flatnonzero((np.diff(self._articles) > 0).all(1))]
 
+    def size(self, row: int) -> int:
+        return int(self._articles[row, 1] - self._articles[row, 0])
+
     def __getitem__(self, row: int) -> Example:
         first, middle, end = self._articles[row]
         offsets = self._offsets[first : end + 1]

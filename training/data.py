@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -59,12 +59,23 @@ class TrainingData:
             hashes = list(dict.fromkeys(shard.hash[:16] for shard, _ in rows))
             self.description.append({"corpus": corpus.name, "train": len(rows), "valid": len(valid), "sha256": hashes})
 
+    @property
+    def identity(self) -> list[tuple[str, int, int]]:
+        """Which rows of which files are trained on."""
+        runs = [(shard.hash, [row for _, row in rows]) for shard, rows in groupby(self._rows, key=lambda row: row[0])]
+        return [(digest, rows[0], rows[-1]) for digest, rows in runs]
+
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, index: int) -> Example:
         shard, row = self._rows[index]
         return shard[row]
+
+    def size(self, index: int) -> int:
+        """In sentences."""
+        shard, row = self._rows[index]
+        return shard.size(row)
 
     def __iter__(self) -> Iterator[Example]:
         return (shard[row] for shard, row in self._rows)

@@ -42,7 +42,7 @@ class _Texts:
 
 def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int) -> NDArray[np.float32]:
     """Skip-gram vectors. One worker and a fixed seed make them repeatable, so that all runs on this data share them."""
-    path = cache_folder("word2vec", data.description, len(vocabulary), size, epochs).with_suffix(".npy")
+    path = cache_folder("word2vec", data.identity, len(vocabulary), size, epochs).with_suffix(".npy")
     if not path.exists():
         from gensim.models import Word2Vec  # a second to import, and not needed once the vectors are cached
 

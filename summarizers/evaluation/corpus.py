@@ -18,6 +18,7 @@ class Article:
     text: str
     references: tuple[str, ...]
     domain: str | None
+    where: str  # file and line, for error messages
 
 
 def split_files(folder: Path, split: str) -> list[Path]:
@@ -25,21 +26,28 @@ def split_files(folder: Path, split: str) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.is_file() and path.name.lower().startswith(split))
 
 
-def read_corpus(path: Path, *, need_references: bool = True) -> Iterator[Article]:
-    """The articles of a file, or of a folder's test files. One without an id gets its number, from 1."""
+def corpus_files(path: Path) -> list[Path]:
+    """A file, or a folder's test files."""
     files = split_files(path, "test") if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path} has no test* file; name the file to use.")
+    return files
+
+
+def read_corpus(path: Path, *, need_references: bool = True) -> Iterator[Article]:
+    """An article without an id gets its number, from 1."""
     number = 0
-    for file in files:
+    for file in corpus_files(path):
         for where, row in _rows(file):
             number += 1
             text = _text(row, "article", where)
             if len(text) > MAX_CHARACTERS:
                 raise InputError(f"{where}: the article has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+            if not any(map(str.isalnum, text)):
+                raise InputError(f"{where}: the article has no words.")
             references = _references(row, where) if need_references else ()
             domain = row.get("domain")
-            yield Article(_id(row, number, where), text, references, None if domain is None else str(domain))
+            yield Article(_id(row, number, where), text, references, None if domain is None else str(domain), where)
     if not number:
         raise InputError(f"{path} has no articles.")
 

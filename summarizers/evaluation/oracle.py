@@ -35,12 +35,12 @@ class Oracle:
         self._sentences = [stems(sentence) for sentence in sentences]
         self._reference = [stems(sentence) for sentence in reference]
         whole = [word for sentence in self._reference for word in sentence]
-        self._unigrams = _Overlap(self._sentences, whole)
-        self._bigrams = _Overlap([list(pairwise(sentence)) for sentence in self._sentences], list(pairwise(whole)))
+        bigrams = [list(pairwise(sentence)) for sentence in self._sentences]
+        self.overlaps = _Overlap(self._sentences, whole), _Overlap(bigrams, list(pairwise(whole)))
 
     def scores_with(self, picks: Sequence[int]) -> NDArray[np.float64]:
         """For each sentence, the mean of ROUGE-1 and ROUGE-2 F1 once it is added to the picks."""
-        return (self._unigrams.f1_with(picks) + self._bigrams.f1_with(picks)) / 2
+        return np.mean([overlap.f1_with(picks) for overlap in self.overlaps], 0)
 
     def picks(self) -> list[int]:
         """At least one sentence, in the order chosen, for as long as the score rises."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 from summarizers.errors import InputError
 from summarizers.text import boilerplate
@@ -40,12 +41,12 @@ class Sentence:
 class Document:
     text: str
     sentences: tuple[Sentence, ...]
-    notices: tuple[str, ...] = ()
+    block_starts: frozenset[int]  # the sentences that open a paragraph, heading or list item
+    notices: tuple[str, ...]
 
     @classmethod
     def from_text(cls, text: str) -> "Document":
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+        check_size(text)
         style = Style.of(text)
         spans: list[list[tuple[int, int]]] = []
         guessed = False
@@ -59,7 +60,8 @@ class Document:
             Sentence(text[a:b], a, b, tokenize(text[a:b]), reason) for (a, b), reason in zip(flat, reasons, strict=True)
         )
         notice = f"Passages of over {_LONGEST_SENTENCE} words without a stop were cut into pieces of about {_PIECE}."
-        return cls(text, sentences, (notice,) if guessed else ())
+        block_starts = frozenset(accumulate(map(len, spans[:-1]), initial=0))
+        return cls(text, sentences, block_starts, (notice,) if guessed else ())
 
     def skipped(self, skip_boilerplate: bool = True) -> dict[int, str]:
         """The sentences that no model reads or picks, each with its reason."""
@@ -74,6 +76,11 @@ class Document:
             else:
                 seen.add(key)
         return reasons
+
+
+def check_size(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
 
 
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:

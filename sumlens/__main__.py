@@ -1,0 +1,5 @@
+import sys
+
+from sumlens.cli import main
+
+sys.exit(main())

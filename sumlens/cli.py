@@ -1,0 +1,100 @@
+"""The command line's arguments. Each command is a module of sumlens.commands, imported only when it runs."""
+
+import argparse
+import importlib
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="sumlens", description="Extractive summaries, and why each model chose what it did.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    app = command("app", "Open the app in a browser.")
+    app.add_argument("--port", type=_positive, default=8501, metavar="N", help="default: 8501")
+    app.add_argument("--host", default="localhost", metavar="H", help="the address to listen on; default: localhost")
+    app.add_argument("--checkpoints", type=Path, metavar="DIR", help="also offer the checkpoints in this folder")
+
+    models = command("models", "List the models.")
+
+    model_help = "a name that `sumlens models` lists, or a checkpoint folder"
+    summarize = command("summarize", "Summarize one article.")
+    summarize.add_argument("file", metavar="FILE", help="UTF-8 text, or - for standard input")
+    summarize.add_argument("-m", "--model", help=model_help)
+    length = summarize.add_mutually_exclusive_group()
+    length.add_argument("-n", "--sentences", type=_positive, help="default: the model's own length, else 3")
+    length.add_argument("--words", type=_positive, metavar="N", help="at most this many words, in whole sentences")
+    summarize.add_argument("--reference", metavar="FILE", help="a reference summary, for the oracle")
+
+    batch = command("batch", "Summarize every article of a corpus.")
+    batch.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.jsonl", help="where to write them")
+    batch.add_argument("-m", "--model", help=model_help)
+
+    evaluate = command("evaluate", "Score models or saved predictions against a corpus's references.")
+    evaluate.add_argument("-m", "--model", action="append", default=[], help=f"{model_help}; repeatable")
+    evaluate.add_argument(
+        "--predictions", type=Path, action="append", default=[], metavar="FILE", help="as batch writes; repeatable"
+    )
+    evaluate.add_argument("--limit", type=_positive, metavar="N", help="only the first N articles")
+
+    train = command("train", "Train models and export their checkpoints.")
+    train.add_argument("models", nargs="+", metavar="MODEL", help="one or more names, or all")
+    train.add_argument(
+        "--data", type=Path, action="append", required=True, metavar="CORPUS", help="a file or folder; repeatable"
+    )
+    train.add_argument("--preset", choices=["quick", "cpu", "paper"], default="cpu", help="default: cpu")
+    train.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
+    train.add_argument("--out", type=Path, default=Path("runs"), metavar="DIR", help="writes DIR/MODEL; default: runs")
+    train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeatable")
+
+    for each in (batch, evaluate):
+        each.add_argument("corpus", type=Path, metavar="CORPUS", help="JSON Lines, or a folder with test* files")
+        each.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
+    for each in (summarize, batch, evaluate):
+        each.add_argument("--keep-boilerplate", action="store_true", help="let headings, bylines and such be picked")
+    for each in (models, summarize, evaluate):
+        each.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    arguments = _parser().parse_args(argv, argparse.Namespace(typed=shlex.join(["sumlens", *argv])))
+    from summarizers import InputError  # after parsing, so that --help is quick
+
+    try:
+        importlib.import_module(f"sumlens.commands.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(str(error))
+    except BrokenPipeError:  # as under `| head`; Python would complain again as it flushes on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _fail(message: str) -> int:
+    print("sumlens:", " ".join(message.splitlines()), file=sys.stderr)
+    return 1

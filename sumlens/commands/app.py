@@ -1,0 +1,33 @@
+"""sumlens app: start Streamlit."""
+
+import os
+import socket
+from argparse import Namespace
+from pathlib import Path
+
+from streamlit.web import cli as streamlit_cli
+
+from summarizers import InputError
+from summarizers.registry import checkpoints_in
+
+CHECKPOINTS_VARIABLE = "SUMLENS_CHECKPOINTS"
+_PACKAGE = Path(__file__).parents[1]
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.checkpoints:
+        if not checkpoints_in(arguments.checkpoints):
+            raise InputError(f"No checkpoint folder in {arguments.checkpoints}; give the folder that train's --out named.")
+        os.environ[CHECKPOINTS_VARIABLE] = str(arguments.checkpoints.resolve())
+    _check_address(arguments.host, arguments.port)
+    # A wheel has app.py inside the package, and a checkout has it beside. Streamlit reads .streamlit next to it.
+    script = next(path for path in (_PACKAGE / "app.py", _PACKAGE.parent / "app.py") if path.exists())
+    flags = [f"--server.address={arguments.host}", f"--server.port={arguments.port}", "--browser.gatherUsageStats=false"]
+    streamlit_cli.main(["run", str(script), *flags], prog_name="streamlit")
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Try another --port or --host.") from None

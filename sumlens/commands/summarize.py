@@ -1,0 +1,31 @@
+"""sumlens summarize: one article."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from summarizers import InputError, load
+from summarizers.registry import DEFAULT_MODEL
+from summarizers.text.files import read_text
+
+
+def run(arguments: Namespace) -> None:
+    text = _read(arguments.file)
+    options = {"reference": _read(arguments.reference)} if arguments.reference else {}
+    model = load(arguments.model or DEFAULT_MODEL)
+    if "reference" in model.options and not options:
+        raise InputError("The oracle needs a reference summary: add --reference FILE.")
+    summary = model.summarize(
+        text, arguments.sentences, arguments.words, skip_boilerplate=not arguments.keep_boilerplate, **options
+    )
+    for notice in summary.notices:
+        print(notice, file=sys.stderr)
+    print(json.dumps(summary.as_dict(), indent=2) if arguments.json else summary.text)
+
+
+def _read(file: str) -> str:
+    if file == "-":
+        return read_text(sys.stdin.buffer, "Standard input")
+    with Path(file).open("rb") as stream:
+        return read_text(stream, file)

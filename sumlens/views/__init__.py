@@ -1,0 +1,1 @@
+"""What the pages show. The library analyses; these only place its results."""

@@ -1,0 +1,38 @@
+"""Why wordcover chose its set: the words that it expects in a summary, and the sets that came next."""
+
+import streamlit as st
+
+from sumlens.views.style import colour, escape
+from summarizers import Summary
+from summarizers.summary import Word
+
+
+def show(summary: Summary) -> None:
+    covered, missed = summary.key_words()
+    st.subheader("Why these sentences", anchor=False)
+    st.caption(
+        "The model gives each word a chance of being in a person's summary, then picks the set of sentences "
+        "that covers the most likely words for its length."
+    )
+    columns = st.columns([3, 3, 2], gap="large")
+    columns[0].html(_chips(summary, "Key words covered", "sl-covered", covered))
+    columns[1].html(_chips(summary, "Key words missed", "sl-missed", missed))
+    with columns[2]:
+        rows = [
+            {"Sentences": ", ".join(str(index + 1) for index in found.indices), "Score": f"{100 * found.score:.1f}"}
+            for found in summary.sets
+        ]
+        st.html('<div class="sl-name">Best sets</div><p class="sl-note">By expected ROUGE; the first won.</p>')
+        st.table(rows, border="horizontal", hide_index=True)
+
+
+def _chips(summary: Summary, title: str, kind: str, words: list[Word]) -> str:
+    text = summary.document.text
+    chips = "".join(
+        f'<span class="sl-chip">{escape(text[word.start : word.end])} <small>{word.chance:.0%}</small></span>'
+        for word in words
+    )
+    return (
+        f'<div class="sl-name">{title}</div><p class="sl-note">With the chance that a person would use each.</p>'
+        f'<div class="sl-chips {kind}" style="--model: {colour(summary.model)}">{chips or "None"}</div>'
+    )

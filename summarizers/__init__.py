@@ -1,0 +1,7 @@
+"""Extractive summarizers: `load(name).summarize(text)`."""
+
+from summarizers.errors import InputError
+from summarizers.registry import available, load
+from summarizers.summary import Summary
+
+__all__ = ["InputError", "Summary", "available", "load"]

@@ -1,0 +1,104 @@
+"""Score systems on a corpus, each beside Lead on the same articles."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizers.errors import InputError
+from summarizers.evaluation import bootstrap
+from summarizers.evaluation.corpus import Article, read_predictions
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.rouge import METRICS, rouge
+from summarizers.models.base import Summarizer
+from summarizers.models.baselines import Lead
+from summarizers.summary import Summary
+from summarizers.text.document import TEXT_VERSION, Document
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """The settings under which every model summarizes a corpus."""
+
+    counts: SentenceCounts
+    skip_boilerplate: bool = True
+
+    def summarize(self, model: Summarizer, article: Article, document: Document | None = None) -> Summary:
+        """Only a model that asks for the reference, the oracle, is shown it."""
+        options = {"reference": article.references[0]} if "reference" in model.options else {}
+        count = self.counts.of(article)
+        return model.summarize(document or article.text, count, skip_boilerplate=self.skip_boilerplate, **options)
+
+    @property
+    def signature(self) -> str:
+        return (
+            f"rouge-score:{version('rouge-score')}|stem:yes|references:best|sentences:{self.counts}"
+            f"|boilerplate:{'skipped' if self.skip_boilerplate else 'kept'}|text:{TEXT_VERSION}"
+            f"|bootstrap:{bootstrap.RESAMPLES}|seed:{bootstrap.SEED}"
+        )
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    summarize: Callable[[Article, Document], str]
+
+    @classmethod
+    def from_model(cls, model: Summarizer, protocol: Protocol) -> "System":
+        return cls(model.name, lambda article, document: protocol.summarize(model, article, document).text)
+
+    @classmethod
+    def from_file(cls, path: Path, articles: Sequence[Article]) -> "System":
+        summaries = read_predictions(path)
+        seen = set()
+        for article in articles:
+            if str(article.id) not in summaries:
+                raise InputError(f"{path} has no summary for id {article.id!r} ({article.where}).")
+            if str(article.id) in seen:
+                raise InputError(f"{article.where}: a second article with id {article.id!r}.")
+            seen.add(str(article.id))
+        name = path.name.removesuffix(".gz").removesuffix(".jsonl")
+        return cls(name, lambda article, _: summaries[str(article.id)])
+
+
+def evaluate(systems: Sequence[System], articles: Iterable[Article], protocol: Protocol) -> list[dict[str, Any]]:
+    """A row for each system, with scores from 0 to 100."""
+    lead = System.from_model(Lead(), protocol)
+    scores, words, domains = [], [], []
+    for article in articles:
+        document = Document.from_text(article.text)
+        summaries = [system.summarize(article, document) for system in (*systems, lead)]
+        scored = {summary: rouge(summary, article.references) for summary in set(summaries)}
+        scores.append([scored[summary] for summary in summaries])
+        words.append([len(summary.split()) for summary in summaries])
+        domains.append(article.domain or "")
+    table, labels = np.array(scores), np.array(domains)  # (article, system, metric), (article,)
+    rows = []
+    for column, system in enumerate(systems):
+        own = table[:, column]
+        by_domain = {domain: own[labels == domain] for domain in sorted(set(domains) - {""})}
+        rows.append(
+            {
+                "model": system.name,
+                "articles": len(own),
+                **_estimate(own),
+                "versus_lead": _estimate(own - table[:, -1]),
+                "words": round(float(np.mean(words, 0)[column]), 1),
+                "domains": {domain: {"articles": len(part), **_means(part)} for domain, part in by_domain.items()},
+                "signature": protocol.signature,
+            }
+        )
+    return rows
+
+
+def _means(scores: NDArray[np.floating]) -> dict[str, Any]:
+    return dict(zip(METRICS, scores.mean(0).round(4).tolist(), strict=True))
+
+
+def _estimate(scores: NDArray[np.floating]) -> dict[str, Any]:
+    intervals = dict(zip(METRICS, bootstrap.interval(scores).round(4).tolist(), strict=True))
+    return _means(scores) | {"intervals": intervals}

@@ -1,0 +1,74 @@
+"""Models that need no training."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from summarizers.errors import InputError
+from summarizers.evaluation.oracle import Oracle
+from summarizers.models.base import Selection, Summarizer
+from summarizers.models.length import Length, Picker, highest
+from summarizers.text.document import Sentence, summary_lines
+from summarizers.text.tokens import stems, tokenize, words
+
+
+class Lead(Summarizer):
+    """The first sentences."""
+
+    name = "lead"
+
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        scores = 1 / np.arange(1, len(sentences) + 1)
+        if limit := length.words:  # stop at the first that doesn't fit, so that the lead stays unbroken
+            totals = accumulate(sentence.length for sentence in sentences)
+            length = Length(sentences=max(1, sum(total <= limit for total in totals)))
+        return Selection(scores, highest(scores, sentences, length))
+
+
+class LexRank(Summarizer):
+    """Continuous LexRank (Erkan and Radev 2004): PageRank over the tf-idf cosines between sentences."""
+
+    name = "lexrank"
+
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        rank = lexrank([stems(sentence.tokens) for sentence in sentences])
+        scores = rank / rank.max()
+        return Selection(scores, highest(scores, sentences, length))
+
+
+def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArray[np.float64]:
+    """The stationary distribution. Each sentence counts as a document for idf."""
+    columns: dict[str, int] = {}
+    cells = [(row, columns.setdefault(word, len(columns))) for row, line in enumerate(sentences) for word in line]
+    counts = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))))
+    weights = counts * np.log((1 + len(sentences)) / (counts > 0).sum(0))
+    unit = sparse.csr_array(weights / np.sqrt((weights**2).sum(1))[:, None])
+    transposed = unit.T
+    degree = unit @ unit.sum(0)
+    rank = np.full(len(sentences), 1 / len(sentences))
+    for _ in range(100):  # the cosine matrix, unit @ unit.T, is never formed, so long texts take linear time
+        rank, previous = (1 - damping) / len(sentences) + damping * (unit @ (transposed @ (rank / degree))), rank
+        if np.abs(rank - previous).sum() < 1e-8:
+            break
+    return rank
+
+
+class GreedyOracle(Summarizer):
+    """The sentences that best match a reference: an upper mark for the others, not a summarizer."""
+
+    name = "oracle"
+    options = ("reference",)
+
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        reference = [line for line in map(tokenize, summary_lines(options.get("reference") or "")) if words(line)]
+        if not reference:
+            raise InputError("The oracle needs a reference summary.")
+        oracle = Oracle([sentence.tokens for sentence in sentences], reference)
+        picker = Picker(sentences, Length(sentences=len(oracle.picks())) if length.is_free else length)
+        while picker.wants_more:
+            picker.take(oracle.scores_with(picker.picks))
+        return Selection(oracle.scores_with([]), picker.steps)

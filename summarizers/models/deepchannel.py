@@ -1,0 +1,170 @@
+"""Shi et al. (2019), DeepChannel: Salience Estimation by Contrastive Learning for Extractive Document Summarization.
+
+It scores a summary S by how well it yields each sentence d of the document, P(d | S), and builds S greedily.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from summarizers.models.base import Selection
+from summarizers.models.layers import to_device
+from summarizers.models.length import Length, Picker
+from summarizers.models.network import Network, Tokens
+from summarizers.text.document import Sentence
+from summarizers.text.tokens import words
+from summarizers.text.vocabulary import PAD, Vocabulary
+
+_GRU_BATCH = 160  # sentences of about one length, so that little of the GRU's work is on padding
+_CANDIDATES_AT_ONCE = 256  # bounds the memory of a greedy step
+
+
+@dataclass(frozen=True)
+class DeepChannelConfig:
+    embedding_size: int = 64
+    size: int = 128
+    mlp_size: int = 64  # the second hidden layer is a quarter as wide
+    dropout: float = 0.3
+    floor: float = 0.5  # the authors sum log(floor + p), because equation 4 as printed has no lower bound
+    shortest: int = 4  # words; shorter sentences are taken only when no other is left
+    shortlist: int = 100  # a greedy step is quadratic, so it weighs at most this many sentences against as many
+
+
+class Sentences(NamedTuple):
+    rows: Tensor  # (sentence, token), shortest first
+    lengths: Tensor
+    places: Tensor  # where each sentence, in the order given, now is
+
+
+class Pairs(NamedTuple):
+    logits: Tensor  # (article, s, d): of the attention
+    hidden: Tensor  # (article, s, d, hidden): the MLP's first layer
+
+    def joined(self, summary: "Pairs | None") -> "Pairs":
+        """A summary with each s added to it. Softmax lets a whole summary stand as a single s, so steps cost alike."""
+        if summary is None:
+            return self
+        share = (self.logits - summary.logits).sigmoid()[..., None].to(self.hidden.dtype)
+        return Pairs(torch.logaddexp(self.logits, summary.logits), torch.lerp(summary.hidden, self.hidden, share))
+
+    def rows(self, indices: Tensor) -> "Pairs":
+        """For each article, the s at its (article, s) indices."""
+        articles = torch.arange(len(indices), device=indices.device)[:, None]
+        return Pairs(self.logits[articles, indices], self.hidden[articles, indices])
+
+
+class DeepChannel(Network):
+    kind = "deepchannel"
+    config_type = DeepChannelConfig
+    config: DeepChannelConfig
+
+    def __init__(self, config: DeepChannelConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.dropout = nn.Dropout(config.dropout)
+        self.gru = nn.GRU(config.embedding_size, config.size)
+        _remember_at_first(self.gru)
+        self.mix = nn.Linear(3 * config.size, config.mlp_size)  # the MLP's first layer
+        narrow = math.ceil(config.mlp_size / 4)
+        self.mlp = nn.Sequential(nn.ReLU(), nn.Linear(config.mlp_size, narrow), nn.ReLU(), nn.Linear(narrow, 1))
+
+    def batch(self, sentences: Tokens) -> Sentences:
+        lengths = np.array([len(sentence) for sentence in sentences])
+        order = lengths.argsort(kind="stable")
+        rows = np.full((len(sentences), lengths.max()), PAD)
+        real = np.arange(lengths.max()) < lengths[order, None]
+        rows[real] = self.vocabulary.encode(token for index in order for token in sentences[index])
+        return Sentences(*map(torch.from_numpy, (rows, lengths[order], order.argsort())))
+
+    def encode(self, sentences: Sentences) -> Tensor:
+        """Equation 1: (sentence, size), the GRU's last state."""
+        last = []
+        for rows, lengths in zip(sentences.rows.split(_GRU_BATCH), sentences.lengths.split(_GRU_BATCH), strict=True):
+            states, _ = self.gru(self.dropout(self.embedding(rows[:, : lengths[-1]].T)))  # (token, sentence, size)
+            last.append(states[lengths - 1, torch.arange(len(rows), device=rows.device)])
+        return self.dropout(torch.cat(last)[sentences.places])
+
+    def pairs(self, document: Tensor, summary: Tensor) -> Pairs:
+        """Each summary sentence s against each document sentence d, from (article, d, size) and (article, s, size).
+
+        The MLP's first layer, on [d; s; d * s], is linear in s. So attention can average its outputs in place of its
+        inputs, and a pair costs the same however many summaries it is in.
+        """
+        of_document, of_summary, of_product = self.mix.weight.chunk(3, 1)
+        weights = torch.addcmul(of_summary, document[:, :, None], of_product)  # (article, d, hidden, size)
+        hidden = (summary @ weights.flatten(1, 2).mT).unflatten(2, weights.shape[1:3])
+        return Pairs(summary @ document.mT, hidden + (document @ of_document.T + self.mix.bias)[:, None])
+
+    def forward(self, pairs: Pairs, summary_mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Equation 2: P(d | S) as (article, d), and the attention as (article, d, s)."""
+        attention = pairs.logits.masked_fill(~summary_mask[..., None], -torch.inf).softmax(1)
+        return self.chance((attention[..., None] * pairs.hidden).sum(1)), attention.mT
+
+    def chance(self, hidden: Tensor) -> Tensor:
+        return self.mlp(hidden).squeeze(-1).float().sigmoid()
+
+    def salience(self, chances: Tensor) -> Tensor:
+        """Each sentence's term of log P(D | S), equation 3."""
+        return (self.config.floor + chances).clamp(min=1e-8).log()
+
+    def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        """Algorithm 1. Scores are salience on a 0-1 scale; a sentence's own is that of the summary of it alone."""
+        # The model can't see order. Sorting makes that exact, down to rounding and ties.
+        order = sorted(range(len(sentences)), key=lambda index: sentences[index].tokens)
+        ordered = [sentences[index] for index in order]
+        vectors = self.encode(to_device(self.batch([sentence.tokens for sentence in ordered]), self.device))
+        long_enough = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in ordered])
+        readers = np.flatnonzero(long_enough | ~long_enough.any())
+        sample = np.linspace(0, len(readers) - 1, min(len(readers), self.config.shortlist)).astype(int)
+        document, summary = vectors[None, readers[sample]], None
+        alone = self._scores(document, vectors, None) * (long_enough | ~long_enough.any())
+        ranking = (-alone).argsort(kind="stable")
+        picker = Picker(ordered, length)
+        while picker.wants_more:
+            scores = alone
+            if picker.steps:
+                left = ranking[picker.unpicked[ranking]]
+                left = (left[long_enough[left]] if long_enough[left].any() else left)[: self.config.shortlist]
+                scores = np.full(len(ordered), -np.inf)
+                scores[left] = self._scores(document, vectors[left], summary)
+            if (pick := picker.take(scores)) is not None:
+                summary = self.pairs(document, vectors[None, [pick]]).joined(summary)
+        steps = [
+            replace(step, index=order[step.index], candidates={order[i]: v for i, v in step.candidates.items()})
+            for step in picker.steps
+        ]
+        notice = (
+            f"Long text: DeepChannel scored every sentence against a sample of {len(sample)}, "
+            f"then picked from the best {len(sample)}."
+        )
+        return Selection(alone[np.argsort(order)], steps, [notice] if len(sample) < len(readers) else [])
+
+    def _scores(self, document: Tensor, candidates: Tensor, summary: Pairs | None) -> np.ndarray:
+        """For the summary with each candidate added: the geometric mean of floor + P(d | S), less the floor."""
+        means = [
+            self.salience(self.chance(self.pairs(document, some[None]).joined(summary).hidden))[0].mean(-1)
+            for some in candidates.split(_CANDIDATES_AT_ONCE)
+        ]
+        return (torch.cat(means).cpu().double().exp() - self.config.floor).clamp(0, 1).numpy()
+
+
+@torch.no_grad()
+def _remember_at_first(gru: nn.GRU) -> None:
+    """Start the GRU as a running mean of its words, over spans of 2 to 40 (Tallec and Ollivier 2018).
+
+    With the usual start its last state holds only the last few words, and a small corpus is spent on unlearning that.
+    """
+    update, new = (slice(gate * gru.hidden_size, (gate + 1) * gru.hidden_size) for gate in (1, 2))
+    gru.get_parameter("bias_hh_l0")[update] = torch.linspace(1, 39, gru.hidden_size).log()
+    nn.init.normal_(gru.get_parameter("weight_ih_l0")[new], std=gru.input_size**-0.5)
+
+
+def penalty(attention: Tensor, document_mask: Tensor, summary_mask: Tensor) -> Tensor:
+    """Equation 5, for each article: low when attention is sharp and shared evenly among the summary's sentences."""
+    attention = attention.float() * document_mask[..., None]  # (article, d, s)
+    even_share = document_mask.sum(-1, keepdim=True) / summary_mask.sum(-1, keepdim=True)
+    return torch.linalg.matrix_norm(attention.mT @ attention - torch.diag_embed(even_share * summary_mask))

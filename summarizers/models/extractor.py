@@ -1,0 +1,98 @@
+"""Zhong et al. (2019), Searching for Effective Neural Extractive Summarization: What Works and What's Next.
+
+A CNN sentence encoder, either document encoder and either decoder.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from summarizers.errors import InputError
+from summarizers.models.base import Selection
+from summarizers.models.decoders import Pointer, SeqLab
+from summarizers.models.encoders import WIDTHS, SentenceCNN, Transformer
+from summarizers.models.layers import BiLSTM, length_mask, pad_rows, to_device
+from summarizers.models.length import Length
+from summarizers.models.network import Network, Tokens
+from summarizers.text.document import Sentence
+from summarizers.text.vocabulary import PAD, Vocabulary
+
+DECODERS: dict[str, type[SeqLab | Pointer]] = {"seqlab": SeqLab, "pointer": Pointer}
+_LARGEST_WEIGHT = 1000  # of alpha and beta; the paper's largest is the root of 512
+
+
+@dataclass(frozen=True)
+class ExtractorConfig:
+    encoder: str = "lstm"
+    decoder: str = "seqlab"
+    embedding_size: int = 64
+    filters: int = 48  # of each width
+    size: int = 128
+    layers: int = 1
+    dropout: float = 0.1
+    # The rest is for the Transformer.
+    heads: int = 4
+    feed_forward: int = 256
+    alpha: float = 1.0
+    beta: float = 1.0
+    positions: int = 60  # training cuts articles short, so later sentences share the last position it saw
+    window: int = 256  # attention is quadratic, so a longer text is encoded in pieces of at most this many sentences
+
+
+class Articles(NamedTuple):
+    windows: Tensor  # (token, widest filter): each token's row and those after it in its sentence
+    starts: Tensor  # (sentence,): its first token
+    mask: Tensor  # (article, sentence)
+
+
+class Extractor(Network):
+    kind = "extractor"
+    config_type = ExtractorConfig
+    config: ExtractorConfig
+
+    def __init__(self, config: ExtractorConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.cnn = SentenceCNN(config.embedding_size, config.filters)
+        self.dropout = nn.Dropout(config.dropout)
+        self.encoder: nn.Module
+        if config.encoder == "transformer":
+            self.options = ("alpha", "beta")
+            sizes = {key: getattr(config, key) for key in ("layers", "heads", "feed_forward", "dropout", "positions")}
+            self.encoder = Transformer(self.cnn.size, config.size, **sizes)
+        else:
+            self.encoder = BiLSTM(self.cnn.size, config.size, config.layers)
+        self.decoder = DECODERS[config.decoder](config.size)
+
+    def batch(self, articles: Sequence[Tokens]) -> Articles:
+        sentences = list(chain.from_iterable(articles))
+        lengths = np.array([len(sentence) for sentence in sentences])
+        ends = lengths.cumsum()
+        rows = np.array([*self.vocabulary.encode(chain.from_iterable(sentences)), PAD])
+        places = np.arange(ends[-1])[:, None] + np.arange(max(WIDTHS))
+        windows = rows[np.where(places < ends.repeat(lengths)[:, None], places, -1)]
+        mask = length_mask([len(article) for article in articles])
+        return Articles(torch.from_numpy(windows), torch.from_numpy(ends - lengths), mask)
+
+    def forward(self, articles: Articles, **weights: float) -> Tensor:
+        """(article, sentence, size): each sentence in its context."""
+        sentences = pad_rows(self.dropout(self.cnn(self.embedding(articles.windows), articles.starts)), articles.mask)
+        settings = {key: getattr(self.config, key) for key in ("alpha", "beta", "window")} if self.options else {}
+        return self.dropout(self.encoder(sentences, articles.mask, **settings | weights))
+
+    def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        for name, value in options.items():
+            if not isinstance(value, Real) or not math.fabs(value) <= _LARGEST_WEIGHT:
+                raise InputError(f"{name} must be a number within {_LARGEST_WEIGHT} of zero, not {value!r}.")
+        encoded = self(to_device(self.batch([[sentence.tokens for sentence in sentences]]), self.device), **options)
+        selection = self.decoder.select(encoded, sentences, length)
+        if isinstance(self.encoder, Transformer) and len(sentences) > self.config.window:
+            notice = f"Long text: the Transformer read it in windows of up to {self.config.window} sentences."
+            return replace(selection, notices=[notice])
+        return selection

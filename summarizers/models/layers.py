@@ -1,0 +1,49 @@
+"""Small pieces that several networks use."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+NEVER = -1e4  # a logit; finite, so that a step with nothing left to pick gives no NaN
+Batch = TypeVar("Batch", bound=tuple[Tensor, ...])
+
+
+def to_device(batch: Batch, device: torch.device) -> Batch:
+    """For a NamedTuple of tensors."""
+    return type(batch)(*(tensor.to(device) for tensor in batch))
+
+
+def length_mask(lengths: Sequence[int]) -> Tensor:
+    return torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+
+
+def pad_rows(rows: Tensor, mask: Tensor) -> Tensor:
+    """(row, size), one article's after another's, to (article, row, size) with zeros where the mask is false."""
+    places = (mask.flatten().cumsum(0) - 1).view_as(mask)
+    return nn.functional.embedding(places, rows) * mask[..., None]
+
+
+def group_max(rows: Tensor, members: Tensor, starts: Tensor) -> Tensor:
+    """The maximum over each group of rows. Group g is members[starts[g]:starts[g + 1]]."""
+    return nn.functional.embedding_bag(members, rows.float(), starts, mode="max")
+
+
+class BiLSTM(nn.Module):
+    """A bidirectional LSTM over padded batches. Reversing each row by hand is much faster on a CPU than packing."""
+
+    def __init__(self, input_size: int, size: int, layers: int = 1) -> None:
+        """`size` is that of the output, half of it from each direction."""
+        super().__init__()
+        inputs = [input_size] + [size] * (layers - 1)
+        self.forwards = nn.ModuleList(nn.LSTM(width, size // 2, batch_first=True) for width in inputs)
+        self.backwards = nn.ModuleList(nn.LSTM(width, size - size // 2, batch_first=True) for width in inputs)
+
+    def forward(self, rows: Tensor, mask: Tensor) -> Tensor:
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[..., None]
+        for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
+            behind = backwards(rows.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+            rows = torch.cat([forwards(rows)[0], behind], -1)
+        return rows  # (article, row, size)

@@ -1,0 +1,93 @@
+"""How long a summary should be, and picking one sentence at a time until it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizers.errors import InputError
+from summarizers.summary import Step
+from summarizers.text.document import Sentence
+
+DEFAULT_SENTENCES = 3
+NEARLY_FULL = 0.75  # past this share of a word limit, a summary isn't padded with whatever short sentence fits
+
+
+@dataclass(frozen=True)
+class Length:
+    sentences: int | None = None
+    words: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.sentences is not None and self.words is not None:
+            raise InputError("Give a length in sentences or in words, not both.")
+        for unit, value in (("sentences", self.sentences), ("words", self.words)):
+            if value is not None and (not isinstance(value, Integral) or value < 1):
+                raise InputError(f"The number of {unit} must be a whole number of at least 1, not {value!r}.")
+
+    @property
+    def is_free(self) -> bool:
+        return self.sentences is None and self.words is None
+
+    def notices(self, picked: Sequence[Sentence], skipped: int) -> list[str]:
+        """Why the picks are not of this length, if they are not."""
+        if self.sentences and len(picked) < self.sentences:
+            besides = f", besides {skipped} skipped" if skipped else ""
+            return [f"Asked for {self.sentences} sentences; the text has {len(picked)}{besides}."]
+        if self.words and (used := sum(sentence.length for sentence in picked)) > self.words:
+            return [f"The summary has {used} words, not {self.words} or fewer, because sentences are kept whole."]
+        return []
+
+
+class Picker:
+    """The picks so far, for a model that takes the best sentence at each step."""
+
+    def __init__(self, sentences: Sequence[Sentence], length: Length) -> None:
+        self.steps: list[Step] = []
+        self.unpicked = np.ones(len(sentences), dtype=bool)
+        self._sizes = np.array([sentence.length for sentence in sentences])
+        self._word_limit = length.words
+        self._words = 0
+        self._most = len(sentences) if length.words else min(length.sentences or DEFAULT_SENTENCES, len(sentences))
+
+    @property
+    def picks(self) -> list[int]:
+        return [step.index for step in self.steps]
+
+    @property
+    def wants_more(self) -> bool:
+        return len(self.steps) < self._most
+
+    def take(
+        self, scores: NDArray[np.floating], *, record: bool = True, glimpse: NDArray[np.floating] | None = None
+    ) -> int | None:
+        """Take the best sentence that is left and fits, and return it; or else end the summary. -inf is unscored."""
+        best = self._best(scores, self.unpicked)
+        if self._word_limit and self._words + self._sizes[best] > self._word_limit:
+            fitting = self.unpicked & (self._words + self._sizes <= self._word_limit)
+            if self.steps and (not fitting.any() or self._words >= NEARLY_FULL * self._word_limit):
+                self._most = len(self.steps)
+                return None
+            best = self._best(scores, fitting) if fitting.any() else best
+        rivals = np.flatnonzero(self.unpicked & np.isfinite(scores)).tolist() if record else []
+        candidates = dict(zip(rivals, scores[rivals].tolist(), strict=True))
+        attention = {} if glimpse is None else dict(enumerate(glimpse.tolist()))
+        self.steps.append(Step(best, max(float(scores[best]), 0.0), candidates, attention))
+        self.unpicked[best] = False
+        self._words += self._sizes[best]
+        return best
+
+    @staticmethod
+    def _best(scores: NDArray[np.floating], among: NDArray[np.bool_]) -> int:
+        indices = np.flatnonzero(among)
+        return int(indices[scores[indices].argmax()])
+
+
+def highest(scores: NDArray[np.floating], sentences: Sequence[Sentence], length: Length) -> list[Step]:
+    """The steps of a model whose scores don't depend on what it has picked."""
+    picker = Picker(sentences, length)
+    while picker.wants_more:
+        picker.take(scores, record=False)
+    return picker.steps

@@ -1,0 +1,45 @@
+"""What a trained network offers, and the Summarizer that wraps one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import torch
+from torch import nn
+
+from summarizers.models.base import Selection, Summarizer
+from summarizers.models.length import Length
+from summarizers.text.document import Sentence
+from summarizers.text.vocabulary import PAD, Vocabulary
+
+Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
+
+
+class Network(nn.Module, ABC):
+    kind: ClassVar[str]  # its name in a checkpoint
+    config_type: ClassVar[type]  # a frozen dataclass, with an embedding_size
+    options: tuple[str, ...] = ()
+
+    def __init__(self, config: Any, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.config = config
+        self.vocabulary = vocabulary
+        self.embedding = nn.Embedding(len(vocabulary), config.embedding_size, padding_idx=PAD)
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    @abstractmethod
+    def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...
+
+
+class TrainedSummarizer(Summarizer):
+    def __init__(self, name: str, network: Network) -> None:
+        self.name = name
+        self.options = network.options
+        self._network = network.eval()
+
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        with torch.inference_mode():
+            return self._network.select(sentences, length, **options)

@@ -1,0 +1,54 @@
+"""Models by name."""
+
+import os
+from pathlib import Path
+
+from summarizers.errors import InputError
+from summarizers.models.base import Summarizer
+from summarizers.models.baselines import GreedyOracle, Lead, LexRank
+
+DEFAULT_MODEL = "lstm-pointer"
+SHIPPED = Path(__file__).parent / "checkpoints"
+BASELINES: dict[str, type[Lead | LexRank | GreedyOracle]] = {
+    model.name: model for model in (Lead, LexRank, GreedyOracle)
+}
+_DESCRIPTIONS = {
+    "wordcover": "Predicts each word's chance of being in a summary, then picks the set that covers most",
+    "lstm-seqlab": "An LSTM reads the sentences in order and labels each on its own (Zhong et al.)",
+    "lstm-pointer": "An LSTM reads the sentences; a pointer picks one at a time, knowing its earlier picks (Zhong et al.)",
+    "transformer-seqlab": "A Transformer reads the sentences and labels each on its own (Zhong et al.)",
+    "transformer-pointer": "A Transformer reads the sentences; a pointer picks one at a time (Zhong et al.)",
+    "deepchannel": "Picks the sentences from which the article could best be rebuilt, blind to their order (Shi et al.)",
+    "lead": "The first sentences",
+    "lexrank": "The sentences most like all the others (Erkan and Radev)",
+    "oracle": "The sentences that best match a reference summary, which it needs",
+}
+
+
+def checkpoints_in(folder: Path) -> dict[str, Path]:
+    """The checkpoints directly inside a folder, by folder name."""
+    return {card.parent.name: card.parent for card in sorted(folder.glob("[!.]*/checkpoint.json"))}
+
+
+def available() -> list[str]:
+    """Every name that load accepts."""
+    shipped = checkpoints_in(SHIPPED)
+    return [name for name in _DESCRIPTIONS if name in shipped or name in BASELINES]
+
+
+def describe(name: str) -> str:
+    return _DESCRIPTIONS.get(name, "A checkpoint of your own")
+
+
+def load(model: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
+    """A model by name, or from a checkpoint folder. A name wins over a folder of that name; write ./name for that."""
+    if isinstance(model, str) and model in BASELINES:
+        return BASELINES[model]()
+    folder = checkpoints_in(SHIPPED).get(model, Path(model)) if isinstance(model, str) else Path(model)
+    if not model or not os.path.isdir(folder):
+        raise InputError(f"Unknown model {str(model)!r}: give a checkpoint folder or one of {', '.join(available())}.")
+    # These import torch, which takes seconds and which the baselines don't need.
+    from summarizers.checkpoint import load_network
+    from summarizers.models.network import TrainedSummarizer
+
+    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), load_network(folder))

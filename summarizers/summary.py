@@ -1,0 +1,79 @@
+"""What every model returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from summarizers.text.document import Document
+
+_KEY_WORDS = 24
+COMMONPLACE = 0.12  # the rarity of a word that is in over a quarter of the training articles
+
+
+@dataclass(frozen=True)
+class Step:
+    """One pick. Keys and indices count the document's sentences."""
+
+    index: int
+    score: float
+    candidates: Mapping[int, float] = field(default_factory=dict)  # for models that score afresh at each step
+    glimpse: Mapping[int, float] = field(default_factory=dict)  # the pointer's attention before it points
+
+
+class Word(NamedTuple):
+    sentence: int
+    start: int  # in the document's text
+    end: int
+    stem: str
+    chance: float  # that a person's summary uses it
+    rarity: float  # from 0, for a word in every training article, to 1
+
+
+@dataclass(frozen=True)
+class SentenceSet:
+    indices: tuple[int, ...]
+    score: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    model: str
+    document: Document = field(repr=False)
+    scores: list[float]  # one for each sentence, from 0 to 1; 0 for those skipped
+    steps: list[Step] = field(repr=False)  # in the order taken
+    skipped: Mapping[int, str]  # sentences that the model did not read, each with its reason
+    notices: list[str]
+    words: list[Word] = field(default_factory=list, repr=False)  # from models that score words
+    sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
+
+    @property
+    def indices(self) -> list[int]:
+        """The picks in document order."""
+        return sorted(step.index for step in self.steps)
+
+    @property
+    def text(self) -> str:
+        """One sentence a line."""
+        return "\n".join(self.document.sentences[index].line for index in self.indices)
+
+    def key_words(self) -> tuple[list[Word], list[Word]]:
+        """The likeliest words that aren't commonplace, each stem once: those that the summary has, and those it lacks."""
+        picks = set(self.indices)
+        covered = {word.stem for word in self.words if word.sentence in picks}
+        first_uses = {word.stem: word for word in reversed(self.words) if word.rarity > COMMONPLACE}
+        best = sorted(first_uses.values(), key=lambda word: (-word.chance, word.start))[:_KEY_WORDS]
+        return [word for word in best if word.stem in covered], [word for word in best if word.stem not in covered]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `sumlens summarize --json` prints."""
+        sentences = [
+            {"text": one.text, "start": one.start, "end": one.end, "score": score, "skipped": self.skipped.get(index)}
+            for index, (one, score) in enumerate(zip(self.document.sentences, self.scores, strict=True))
+        ]
+        return {
+            "model": self.model,
+            "summary": self.text,
+            "indices": self.indices,
+            "sentences": sentences,
+            "notices": self.notices,
+        }

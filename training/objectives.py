@@ -1,0 +1,36 @@
+"""What a network learns from. An objective turns examples into tensors, and those into a loss."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from summarizers.models.network import Network
+from training.cache import Example
+from training.data import TrainingData
+from training.settings import Settings
+
+PADDING = -1
+
+
+class Objective(nn.Module, ABC):
+    def __init__(self, network: Network, settings: Settings) -> None:
+        super().__init__()
+        self.network = network
+        self.settings = settings
+
+    def prepare(self, data: TrainingData) -> None:
+        """Give the network whatever it takes from the corpus before the first step."""
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Any, ...]:
+        """The arguments of forward, which returns the loss."""
+
+
+def padded(rows: Sequence[Sequence[int]]) -> Tensor:
+    """Rows of indices as one tensor, at least one wide, filled out with PADDING."""
+    width = max(1, *map(len, rows))
+    return torch.tensor([[*row, *[PADDING] * (width - len(row))] for row in rows])

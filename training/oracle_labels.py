@@ -1,0 +1,62 @@
+"""The objectives of Zhong et al.'s decoders: cross-entropy on the greedy oracle, plus expected ROUGE if asked for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from summarizers.evaluation.oracle import Oracle
+from summarizers.models.extractor import Articles, Extractor
+from summarizers.models.layers import NEVER
+from summarizers.models.length import DEFAULT_SENTENCES
+from training.cache import Example
+from training.objectives import PADDING, Objective, padded
+from training.swaps import Overlaps
+
+
+class _OracleLabels(Objective):
+    network: Extractor
+
+    def collate(
+        self, examples: Sequence[Example], random: np.random.Generator
+    ) -> tuple[Articles, Tensor, Overlaps | None]:
+        most = self.settings.max_sentences
+        articles = [[tokens[: self.settings.max_words] for tokens in each.sentences[:most]] for each in examples]
+        oracle = padded([[index for index in each.oracle if index < most] for each in examples])
+        oracles = (Oracle(each.sentences[:most], each.reference) for each in examples)
+        return self.network.batch(articles), oracle, Overlaps.of(list(oracles)) if self.settings.rouge_weight else None
+
+
+class Labelling(_OracleLabels):
+    """SeqLab: is each sentence in the oracle?"""
+
+    def forward(self, articles: Articles, oracle: Tensor, overlaps: Overlaps | None) -> Tensor:
+        logits = self.network.decoder(self.network(articles)).float()
+        labels = (oracle[..., None] == torch.arange(logits.shape[1], device=oracle.device)).any(1)
+        entropy = nn.functional.binary_cross_entropy_with_logits
+        loss = entropy(logits, labels.float(), articles.mask.float(), reduction="sum") / len(logits)
+        if overlaps is None:
+            return loss
+        logits = logits.masked_fill(~articles.mask, NEVER)
+        picks = logits.topk(min(DEFAULT_SENTENCES, logits.shape[1])).indices
+        picked = nn.functional.one_hot(picks, logits.shape[1])
+        choices = logits[:, None].masked_fill(picked.sum(1, keepdim=True) > picked, NEVER)  # all but the other picks
+        return loss - self.settings.rouge_weight * overlaps.expected_gain(choices, picks)
+
+
+class Pointing(_OracleLabels):
+    """Pointer: which sentence did the oracle take next, given those that it took before?"""
+
+    def forward(self, articles: Articles, oracle: Tensor, overlaps: Overlaps | None) -> Tensor:
+        encoded, pointer = self.network(articles), self.network.decoder
+        logits = pointer(encoded, articles.mask, oracle.clamp(min=0)).float()
+        loss = nn.functional.cross_entropy(logits.mT, oracle, ignore_index=PADDING, reduction="sum") / len(logits)
+        if overlaps is None:
+            return loss
+        picks = oracle.new_zeros(len(logits), min(DEFAULT_SENTENCES, logits.shape[2]))
+        with torch.no_grad():
+            for step in range(picks.shape[1]):
+                picks[:, step] = pointer(encoded, articles.mask, picks[:, : step + 1])[:, step].argmax(-1)
+        choices = pointer(encoded, articles.mask, picks).float()
+        return loss - self.settings.rouge_weight * overlaps.expected_gain(choices, picks)

@@ -1,0 +1,70 @@
+"""wordcover's objective: learn from every word and bigram whether the reference uses it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from summarizers.models.wordcover import features
+from summarizers.models.wordcover.features import Reading, Words
+from summarizers.models.wordcover.network import REPEATS, WordCover
+from summarizers.text.tokens import stems
+from training.cache import Example
+from training.data import TrainingData
+from training.objectives import Objective
+
+_BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 for stems
+
+
+class Targets(NamedTuple):
+    stems: Tensor  # how often the reference has each
+    bigrams: Tensor
+    real_bigrams: Tensor
+    sentences: Tensor
+    log_length: Tensor
+
+
+class WordChances(Objective):
+    network: WordCover
+
+    def prepare(self, data: TrainingData) -> None:
+        vocabulary = self.network.vocabulary
+        articles = np.ones(len(vocabulary))
+        for example in data:
+            articles[vocabulary.encode(set(chain.from_iterable(example.sentences)))] += 1
+        rarity = 1 - np.log(articles) / np.log(len(data) + 1)
+        rarity[vocabulary.encode(["<unk>"])] = 1
+        self.network.rarity.copy_(torch.from_numpy(rarity))
+
+    def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Words, Targets]:
+        readings = [self.network.read(example.sentences[: self.settings.max_sentences]) for example in examples]
+        columns = zip(*map(_targets, readings, examples), strict=True)
+        return features.batch(readings), Targets._make(torch.from_numpy(np.concatenate(c)).float() for c in columns)
+
+    def forward(self, words: Words, targets: Targets) -> Tensor:
+        logits = self.network(words)
+        entropy = nn.functional.binary_cross_entropy_with_logits
+        at_least = targets.stems[:, None] > torch.arange(REPEATS, device=targets.stems.device)
+        loss = (
+            entropy(logits.stems, at_least.float(), reduction="sum")
+            + _BIGRAM_WEIGHT * entropy(logits.bigrams, targets.bigrams, targets.real_bigrams, reduction="sum")
+            + _SENTENCE_WEIGHT * entropy(logits.sentences, targets.sentences, reduction="sum")
+            + _LENGTH_WEIGHT * (logits.log_length - targets.log_length).square().sum()
+        )
+        return loss / len(targets.log_length)
+
+
+def _targets(reading: Reading, example: Example) -> tuple[np.ndarray, ...]:
+    reference = stems(chain.from_iterable(example.reference))
+    counts = Counter(reference)
+    return (
+        np.array([counts.get(stem, 0) for stem in reading.stems]),
+        np.isin(reading.bigram_keys, [reading.bigram_key(*pair) for pair in pairwise(reference)]),
+        reading.real_bigrams,
+        np.isin(np.arange(reading.sentence[-1] + 1), example.oracle),
+        np.log([len(reference)]),
+    )
