@@ -7,6 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import safetensors.torch
+
 from summarizers.errors import InputError
 from summarizers.files import staged
 from summarizers.models.deepchannel import DeepChannel
@@ -15,8 +17,6 @@ from summarizers.models.network import Network
 from summarizers.models.wordcover.network import WordCover
 from summarizers.text.document import TEXT_VERSION
 from summarizers.text.vocabulary import Vocabulary
-
-import safetensors.torch
 
 FORMAT_VERSION = 1
 CARD, WEIGHTS, VOCABULARY = "checkpoint.json", "model.safetensors", "vocabulary.json"
@@ -62,7 +62,9 @@ def read_card(folder: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError):
         raise InputError(f"The checkpoint {folder} is damaged: {CARD} is not a checkpoint's card.") from None
     if version > FORMAT_VERSION:
-        raise InputError(f"The checkpoint {folder} has format {version}; this sumlens reads {FORMAT_VERSION}. Upgrade it.")
+        raise InputError(
+            f"The checkpoint {folder} has format {version}; this sumlens reads {FORMAT_VERSION}. Upgrade it."
+        )
     return card
 
 

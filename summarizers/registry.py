@@ -7,7 +7,7 @@ from summarizers.errors import InputError
 from summarizers.models.base import Summarizer
 from summarizers.models.baselines import GreedyOracle, Lead, LexRank
 
-DEFAULT_MODEL = "lstm-pointer"
+DEFAULT_MODEL = "wordcover"
 SHIPPED = Path(__file__).parent / "checkpoints"
 BASELINES: dict[str, type[Lead | LexRank | GreedyOracle]] = {
     model.name: model for model in (Lead, LexRank, GreedyOracle)

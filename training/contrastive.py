@@ -9,89 +9,83 @@ from torch import Tensor, nn
 
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.deepchannel import DeepChannel, Pairs, Sentences, penalty
-from summarizers.models.layers import length_mask
+from summarizers.models.layers import NEVER
 from summarizers.models.length import DEFAULT_SENTENCES
 from summarizers.text.tokens import words
 from training.cache import Example
-from training.objectives import Objective
+from training.objectives import PADDING, Objective, padded
+from training.settings import ContrastiveSettings
 from training.swaps import Overlaps
-
-_PADDING = -1
 
 
 class Contrasts(NamedTuple):
     """Indices into the batch's sentences, each (article, sentence)."""
 
     document: Tensor
-    readers: Tensor  # the sample of the document whose chances are summed
     positive: Tensor
     negative: Tensor
 
 
 class Contrastive(Objective):
+    settings_type = ContrastiveSettings
+    settings: ContrastiveSettings
     network: DeepChannel
 
-    def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Sentences, Contrasts, Overlaps]:
+    def collate(
+        self, examples: Sequence[Example], random: np.random.Generator
+    ) -> tuple[Sentences, Contrasts, Overlaps | None]:
+        """Figure 2: drop a sentence of the reference, and put in the article's closest or a random other one."""
         sentences: list[list[str]] = []
-        rows, oracles = [], []
-        for example in examples:
-            article = self._article(example)
-            positive, context = _drop_one(example, random)
-            document = len(sentences) + np.arange(len(article))
-            sentences += [*article, positive, *context]
-            summary = np.arange(document[-1] + 1, len(sentences))
-            others = [index for index, sentence in zip(document, article, strict=True) if sentence is not positive]
-            negative = np.append(random.choice(others or document), summary[1:])
-            rows.append((document, random.permutation(document)[: self.settings.readers], summary, negative))
-            oracles.append(Oracle(article, example.reference))
-        batch = self.network.batch([sentence[: self.settings.max_words] for sentence in sentences])
-        return batch, Contrasts(*map(_padded, zip(*rows, strict=True))), Overlaps.of(oracles)
+        rows, articles = [], [self._article(example) for example in examples]
+        for example, article in zip(examples, articles, strict=True):
+            dropped = int(random.integers(len(example.reference)))
+            closest = example.sentences[example.matches[dropped]]
+            document = range(len(sentences), len(sentences) + len(article))
+            sentences += [*article, closest, *example.reference[:dropped], *example.reference[dropped + 1 :]]
+            positive = range(document.stop, len(sentences))
+            others = [index for index in document if sentences[index] != closest] or document
+            rows.append((document, positive, [others[random.integers(len(others))], *positive[1:]]))
+        oracles = (Oracle(article, example.reference) for example, article in zip(examples, articles, strict=True))
+        return (
+            self.network.batch([sentence[: self.settings.max_words] for sentence in sentences]),
+            Contrasts(*map(padded, zip(*rows, strict=True))),
+            Overlaps.of(list(oracles)) if self.settings.rouge_weight else None,
+        )
 
     def _article(self, example: Example) -> list[list[str]]:
         article = example.sentences[: self.settings.max_sentences]
         return [sentence for sentence in article if len(words(sentence)) >= self.network.config.shortest] or article
 
-    def forward(self, sentences: Sentences, contrasts: Contrasts, overlaps: Overlaps) -> Tensor:
+    def forward(self, sentences: Sentences, contrasts: Contrasts, overlaps: Overlaps | None) -> Tensor:
         network, settings = self.network, self.settings
         vectors = network.encode(sentences)
-        readers, reading = nn.functional.embedding(contrasts.readers.clamp(min=0), vectors), contrasts.readers != _PADDING
-        candidates = [contrasts.positive, contrasts.negative, *[contrasts.document] * bool(settings.rouge_weight)]
-        together = network.pairs(readers, nn.functional.embedding(torch.cat(candidates, 1).clamp(min=0), vectors))
-        sizes = [indices.shape[1] for indices in candidates]
-        positive, negative, *document = map(Pairs, together.logits.split(sizes, 1), together.hidden.split(sizes, 1))
+        document, positive, negative = (nn.functional.embedding(rows.clamp(min=0), vectors) for rows in contrasts)
+        in_document, in_summary = contrasts.document != PADDING, contrasts.positive != PADDING
 
-        in_summary = contrasts.positive != _PADDING
-        (better, attention), (worse, _) = network(positive, in_summary), network(negative, in_summary)
-        contrast = ((network.salience(worse) - network.salience(better)) * reading).sum(1)  # equation 4
-        loss = (settings.contrast * contrast + settings.penalty * penalty(attention, reading, in_summary)).mean()  # equation 6
-        if document:
-            logits, picks = self._extract(document[0], reading, contrasts.document != _PADDING)
-            gains = overlaps.swap_gains(picks)
-            if settings.label_temperature:
-                target = (gains / settings.label_temperature).masked_fill(logits <= -1e4, -1e4).softmax(-1)
-                loss = loss - (target * logits.log_softmax(-1)).sum() / len(logits)
-            loss = loss - settings.rouge_weight * (logits.softmax(-1) * gains).sum() / len(logits)
-        return loss
+        better, attention = network(network.pairs(document, positive), in_summary)
+        worse, _ = network(network.pairs(document, negative), in_summary)
+        contrast = ((network.salience(worse) - network.salience(better)) * in_document).sum(1)  # equation 4
+        loss = settings.contrast * contrast + settings.penalty * penalty(attention, in_document, in_summary)  # 6
+        if overlaps is None:
+            return loss.mean()
+        logits, picks = self._extract(network.pairs(document, document), in_document)
+        if settings.label_temperature:
+            target = (
+                (overlaps.swap_gains(picks) / settings.label_temperature)
+                .masked_fill(logits <= NEVER, NEVER)
+                .softmax(-1)
+            )
+            loss = loss - (target * logits.log_softmax(-1)).sum((1, 2))
+        return loss.mean() - settings.rouge_weight * overlaps.expected_gain(logits, picks)
 
-    def _extract(self, pairs: Pairs, reading: Tensor, available: Tensor) -> tuple[Tensor, Tensor]:
+    def _extract(self, pairs: Pairs, in_document: Tensor) -> tuple[Tensor, Tensor]:
         """Algorithm 1 for the whole batch: (article, step, sentence) logits and (article, step) picks."""
-        summary, steps, picks = None, [], []
+        summary, available, steps, picks = None, in_document, [], []
         for _ in range(min(DEFAULT_SENTENCES, available.shape[1])):
             joined = pairs.joined(summary)
-            salience = self.network.salience(self.network.chance(joined.hidden))
-            mean = (salience * reading[:, None]).sum(-1) / reading.sum(-1, keepdim=True)
-            steps.append((self.settings.sharpness * mean).masked_fill(~available, -1e4))
+            salience = self.network.salience(self.network.chance(joined.hidden))  # (article, candidate, d)
+            mean = (salience * in_document[:, None]).sum(-1) / in_document.sum(-1, keepdim=True)
+            steps.append((self.settings.sharpness * mean).masked_fill(~available, NEVER))
             picks.append(steps[-1].argmax(-1, keepdim=True))
             summary, available = joined.rows(picks[-1]), available.scatter(1, picks[-1], False)
         return torch.stack(steps, 1), torch.cat(picks, 1)
-
-
-def _drop_one(example: Example, random: np.random.Generator) -> tuple[list[str], list[list[str]]]:
-    """Figure 2: the article's closest sentence to a random one of the reference, and the rest of the reference."""
-    dropped = int(random.integers(len(example.reference)))
-    return example.sentences[example.matches[dropped]], example.reference[:dropped] + example.reference[dropped + 1 :]
-
-
-def _padded(rows: Sequence[np.ndarray]) -> Tensor:
-    mask = length_mask([len(row) for row in rows])
-    return torch.full(mask.shape, _PADDING).masked_scatter(mask, torch.from_numpy(np.concatenate(rows)))

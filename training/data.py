@@ -40,7 +40,7 @@ class TrainingData:
         """The limits count articles in each corpus."""
         self._rows: list[tuple[Shard, int]] = []
         self._mix: list[float] = []
-        self.validation: list[list[Article]] = []  # a list for each corpus
+        self.validation: list[Article] = []
         self.description: list[dict[str, object]] = []
         for corpus in corpora:
             rows = _training_rows(corpus, train_limit)
@@ -55,7 +55,7 @@ class TrainingData:
                 raise InputError(f"{corpus.name} is too small: it needs an article to train on and one to validate on.")
             self._rows += rows
             self._mix += _toward([shard.domains[row] for shard, row in rows], [article.domain for article in valid])
-            self.validation.append(valid)
+            self.validation += valid
             hashes = list(dict.fromkeys(shard.hash[:16] for shard, _ in rows))
             self.description.append({"corpus": corpus.name, "train": len(rows), "valid": len(valid), "sha256": hashes})
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -17,6 +17,8 @@ PADDING = -1
 
 
 class Objective(nn.Module, ABC):
+    settings_type: ClassVar[type[Settings]] = Settings
+
     def __init__(self, network: Network, settings: Settings) -> None:
         super().__init__()
         self.network = network

@@ -12,10 +12,13 @@ from summarizers.models.layers import NEVER
 from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import Example
 from training.objectives import PADDING, Objective, padded
+from training.settings import OracleSettings
 from training.swaps import Overlaps
 
 
 class _OracleLabels(Objective):
+    settings_type = OracleSettings
+    settings: OracleSettings
     network: Extractor
 
     def collate(

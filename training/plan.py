@@ -12,7 +12,7 @@ from training.data import Corpus
 from training.recipes import RECIPES, Recipe, recipe_for
 from training.settings import Settings
 
-_MAY_BE_ZERO = {"seed", "shortest"}  # every other whole number counts something
+_MAY_BE_ZERO = {"seed", "shortest", "word_counts"}  # every other whole number counts something
 _ABOVE_ZERO = {"epochs", "learning_rate", "clip"}
 _SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight"}
 
@@ -33,7 +33,7 @@ def plans(names: Sequence[str], data: Sequence[Path], preset: str, overrides: Se
     types = {
         field.name: field.type
         for recipe in recipes.values()
-        for field in (*fields(Settings), *fields(recipe.network.config_type))
+        for field in (*fields(recipe.objective.settings_type), *fields(recipe.network.config_type))
         if field.name not in recipe.fixed
     }
     changes = dict(_parse(override, types) for override in overrides)
@@ -44,7 +44,7 @@ def _plan(name: str, recipe: Recipe, data: Sequence[Path], preset: str, changes:
     values = recipe.presets[preset] | changes | recipe.fixed
     settings, config = (
         kind(**{field.name: values[field.name] for field in fields(kind) if field.name in values})
-        for kind in (Settings, recipe.network.config_type)
+        for kind in (recipe.objective.settings_type, recipe.network.config_type)
     )
     if name.endswith("-glove") and not settings.glove:
         raise InputError(f"{name} needs a GloVe file: add --set glove=FILE.")
@@ -62,7 +62,9 @@ def _parse(override: str, types: dict[str, Any]) -> tuple[str, Any]:
         raise InputError(f"--set takes KEY=VALUE, not {override!r}.")
     if key not in types:
         near = difflib.get_close_matches(key, types, n=1)
-        raise InputError(f"No setting {key!r}; " + (f"did you mean {near[0]}?" if near else f"there are {', '.join(types)}."))
+        raise InputError(
+            f"No setting {key!r}; " + (f"did you mean {near[0]}?" if near else f"there are {', '.join(types)}.")
+        )
     kind, *optional = get_args(types[key]) or [types[key]]
     if optional and text.lower() == "none":
         return key, None

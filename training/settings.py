@@ -10,7 +10,6 @@ class Settings:
     train_limit: int | None = None  # articles from each corpus
     valid_limit: int | None = None
     max_sentences: int = 60  # in training only
-    max_words: int = 100
     reweight: float = 1.0  # 0 draws articles evenly; 1 mixes a corpus's domains as its validation data does
 
     vocabulary_size: int = 16_000
@@ -30,12 +29,22 @@ class Settings:
     validations: int = 6
     valid_sentences: int | None = 3  # none: the model's own length
 
-    # Zhong et al. The paper has the greedy oracle's labels, which is 0 here.
-    rouge_weight: float = 0.0
-    label_temperature: float = 0.0  # above 0, every set of three sentences counts, by its ROUGE; cubic in max_sentences
 
-    # DeepChannel. The paper has one contrast with one negative, a whole reference around it, and a linear loss.
+@dataclass(frozen=True)
+class OracleSettings(Settings):
+    """For Zhong et al.'s architectures."""
+
+    max_words: int = 100  # of a sentence, in training only
+    # The papers have 0. With an eighth of their data, the oracle's labels alone leave a model level with Lead, since
+    # they don't say what a near miss or a repeated fact costs. This weighs the expected ROUGE of the model's own picks.
+    rouge_weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class ContrastiveSettings(OracleSettings):
+    """For DeepChannel."""
+
+    contrast: float = 1.0  # the weight of equation 4
     penalty: float = 0.001  # alpha of equation 6
-    readers: int = 1000
-    contrast: float = 1.0
-    sharpness: float = 0.0  # above 0, a softmax over the candidates at this scale replaces equation 4's difference
+    sharpness: float = 50.0  # for rouge_weight: scales a candidate's mean salience to a logit
+    label_temperature: float = 0.0

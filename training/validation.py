@@ -13,9 +13,9 @@ _METRICS = ("rouge1", "rouge2")  # ROUGE-Lsum would take longer than the model d
 
 
 class Validation:
-    def __init__(self, corpora: Sequence[Sequence[Article]], sentences: int | None) -> None:
+    def __init__(self, articles: Sequence[Article], sentences: int | None) -> None:
         self._sentences = sentences
-        self._articles = [(Document.from_text(a.text), a.references) for corpus in corpora for a in corpus]
+        self._articles = [(Document.from_text(article.text), article.references) for article in articles]
 
     def __call__(self, network: Network) -> dict[str, float]:
         """Mean scores over all the validation articles."""

@@ -17,12 +17,18 @@ _PACKAGE = Path(__file__).parents[1]
 def run(arguments: Namespace) -> None:
     if arguments.checkpoints:
         if not checkpoints_in(arguments.checkpoints):
-            raise InputError(f"No checkpoint folder in {arguments.checkpoints}; give the folder that train's --out named.")
+            raise InputError(
+                f"No checkpoint folder in {arguments.checkpoints}; give the folder that train's --out named."
+            )
         os.environ[CHECKPOINTS_VARIABLE] = str(arguments.checkpoints.resolve())
     _check_address(arguments.host, arguments.port)
     # A wheel has app.py inside the package, and a checkout has it beside. Streamlit reads .streamlit next to it.
     script = next(path for path in (_PACKAGE / "app.py", _PACKAGE.parent / "app.py") if path.exists())
-    flags = [f"--server.address={arguments.host}", f"--server.port={arguments.port}", "--browser.gatherUsageStats=false"]
+    flags = [
+        f"--server.address={arguments.host}",
+        f"--server.port={arguments.port}",
+        "--browser.gatherUsageStats=false",
+    ]
     streamlit_cli.main(["run", str(script), *flags], prog_name="streamlit")
 
 

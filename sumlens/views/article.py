@@ -21,8 +21,14 @@ def show(summary: Summary) -> None:
             "Shade by", ["Sentence", "Word"], default="Sentence", required=True, key="shade", persist_state="session"
         )
         by_word = unit == "Word"
-    shading = "A word's shade is its chance of being in a person's summary" if by_word else "A stronger shade is a higher score"
-    st.caption(f"Picks are bold and underlined. {shading}; hover to read it. Grey text was skipped, for the reason given.")
+    shading = (
+        "A word's shade is its chance of being in a person's summary"
+        if by_word
+        else "A stronger shade is a higher score"
+    )
+    st.caption(
+        f"Picks are bold and underlined. {shading}; hover to read it. Grey text was skipped, for the reason given."
+    )
     st.html(as_html(summary, by_word))
 
 
@@ -52,7 +58,10 @@ def _by_word(sentence: Sentence, words: list[Word]) -> str:
     parts, done = [], 0
     for word in words:
         start, end = word.start - sentence.start, word.end - sentence.start
-        parts += [escape(sentence.text[done:start]), _shaded(sentence.text[start:end], word.chance, f"{word.chance:.0%}")]
+        parts += [
+            escape(sentence.text[done:start]),
+            _shaded(sentence.text[start:end], word.chance, f"{word.chance:.0%}"),
+        ]
         done = end
     return "".join(parts) + escape(sentence.text[done:])
 

@@ -30,14 +30,23 @@ def agreement(results: Sequence[Result]) -> alt.TopLevelMixin:
                 "Sentence": index + 1,
                 "Text": textwrap.shorten(sentences[index].line, 400),
                 "Score": round(summary.scores[index], 3),
-                "Picked": "yes" if index in picks else f"skipped: {summary.skipped[index]}" if index in summary.skipped else "no",
+                "Picked": "yes"
+                if index in picks
+                else f"skipped: {summary.skipped[index]}"
+                if index in summary.skipped
+                else "no",
                 "strength": 1 if index in picks else 0.04 + 0.3 * max(0, summary.scores[index] - low) / spread,
             }
             for index in shown
         ]
     names = [result.name for result in results]
     x = alt.X("Sentence:O", axis=alt.Axis(labelAngle=0, labelOverlap=True, orient="top"))
-    y = alt.Y("Model:N", title=None, scale=alt.Scale(domain=[*names, _VOTES], paddingInner=0.12), axis=alt.Axis(labelLimit=220))
+    y = alt.Y(
+        "Model:N",
+        title=None,
+        scale=alt.Scale(domain=[*names, _VOTES], paddingInner=0.12),
+        axis=alt.Axis(labelLimit=220),
+    )
     grid = (
         alt.Chart(pd.DataFrame(cells))
         .mark_rect(cornerRadius=3)
@@ -49,6 +58,8 @@ def agreement(results: Sequence[Result]) -> alt.TopLevelMixin:
             tooltip=["Model", "Sentence", "Picked", "Score", "Text"],
         )
     )
-    counts = pd.DataFrame({"Model": _VOTES, "Sentence": index + 1, "Models": votes[index]} for index in shown if votes[index])
+    counts = pd.DataFrame(
+        {"Model": _VOTES, "Sentence": index + 1, "Models": votes[index]} for index in shown if votes[index]
+    )
     totals = alt.Chart(counts).mark_text(color="#808495", fontWeight="bold", fontSize=14).encode(x, y, text="Models:Q")
     return (grid + totals).properties(height=alt.Step(30))

@@ -66,7 +66,9 @@ def request(text: str) -> Request | None:
         if unit == "Sentences":
             sentences = st.number_input("Sentences", 1, value=3, key="sentences", width=150, persist_state="session")
         if unit == "Words":
-            words = st.number_input("Words, at most", 1, value=60, step=10, key="words", width=150, persist_state="session")
+            words = st.number_input(
+                "Words, at most", 1, value=60, step=10, key="words", width=150, persist_state="session"
+            )
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         skip = st.toggle(
             "Skip boilerplate", value=True, key="skip", persist_state="session",

@@ -10,5 +10,7 @@ def interval(scores: NDArray[np.floating]) -> NDArray[np.floating]:
     """The 95% percentile interval of each column's mean, as (column, 2). Give it differences for a paired one."""
     random = np.random.default_rng(SEED)
     count = len(scores)
-    means = [np.bincount(random.integers(count, size=count), minlength=count) @ scores / count for _ in range(RESAMPLES)]
+    means = [
+        np.bincount(random.integers(count, size=count), minlength=count) @ scores / count for _ in range(RESAMPLES)
+    ]
     return np.percentile(means, [2.5, 97.5], axis=0).T

@@ -4,8 +4,10 @@ It scores a summary S by how well it yields each sentence d of the document, P(d
 """
 
 import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +19,11 @@ from summarizers.models.layers import to_device
 from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network, Tokens
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import words
-from summarizers.text.vocabulary import PAD, Vocabulary
+from summarizers.text.tokens import stem, words
+from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _GRU_BATCH = 160  # sentences of about one length, so that little of the GRU's work is on padding
+_OVERLAP_SCALE = 8  # cosines between sentences are mostly near 0.1
 _CANDIDATES_AT_ONCE = 256  # bounds the memory of a greedy step
 
 
@@ -30,6 +33,9 @@ class DeepChannelConfig:
     size: int = 128
     mlp_size: int = 64  # the second hidden layer is a quarter as wide
     dropout: float = 0.3
+    # The paper's 1,024-wide GRU has room to keep which words a sentence has, and a narrow one doesn't. Above 0, this many
+    # hashed word counts are appended to its state, and their cosine joins the attention and the MLP's input.
+    word_counts: int = 0
     floor: float = 0.5  # the authors sum log(floor + p), because equation 4 as printed has no lower bound
     shortest: int = 4  # words; shorter sentences are taken only when no other is left
     shortlist: int = 100  # a greedy step is quadratic, so it weighs at most this many sentences against as many
@@ -39,6 +45,7 @@ class Sentences(NamedTuple):
     rows: Tensor  # (sentence, token), shortest first
     lengths: Tensor
     places: Tensor  # where each sentence, in the order given, now is
+    counts: Tensor  # (sentence, word_counts), in the order given
 
 
 class Pairs(NamedTuple):
@@ -71,22 +78,37 @@ class DeepChannel(Network):
         self.mix = nn.Linear(3 * config.size, config.mlp_size)  # the MLP's first layer
         narrow = math.ceil(config.mlp_size / 4)
         self.mlp = nn.Sequential(nn.ReLU(), nn.Linear(config.mlp_size, narrow), nn.ReLU(), nn.Linear(narrow, 1))
+        if config.word_counts:
+            self.overlap_attention = nn.Parameter(torch.tensor(1.0))
+            self.overlap_hidden = nn.Parameter(torch.randn(config.mlp_size) / 4)
 
     def batch(self, sentences: Tokens) -> Sentences:
         lengths = np.array([len(sentence) for sentence in sentences])
         order = lengths.argsort(kind="stable")
         rows = np.full((len(sentences), lengths.max()), PAD)
         real = np.arange(lengths.max()) < lengths[order, None]
-        rows[real] = self.vocabulary.encode(token for index in order for token in sentences[index])
-        return Sentences(*map(torch.from_numpy, (rows, lengths[order], order.argsort())))
+        tokens = [token for index in order for token in sentences[index]]
+        rows[real] = self.vocabulary.encode(tokens)
+        counts = self._word_counts(tokens, rows[real], order.repeat(lengths[order]))
+        return Sentences(*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)))
+
+    def _word_counts(self, tokens: list[str], rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """Each sentence's stems, hashed to a unit vector. The vocabulary is in order of frequency, which gives an idf."""
+        shape = owners.max() + 1, self.config.word_counts
+        if not self.config.word_counts:
+            return np.zeros(shape, np.float32)
+        columns, signs = np.divmod(np.array(list(map(_stem_hash, tokens))) % (2 * shape[1]), 2)
+        weights = np.where(rows == UNKNOWN, 1, np.log(rows) / np.log(len(self.vocabulary))) ** 2 * (2 * signs - 1)
+        counts = np.bincount(owners * shape[1] + columns, weights, math.prod(shape)).reshape(shape).astype(np.float32)
+        return counts / np.linalg.norm(counts, axis=1, keepdims=True).clip(min=1e-6)
 
     def encode(self, sentences: Sentences) -> Tensor:
-        """Equation 1: (sentence, size), the GRU's last state."""
+        """Equation 1: for each sentence the GRU's last state, and then any word counts."""
         last = []
         for rows, lengths in zip(sentences.rows.split(_GRU_BATCH), sentences.lengths.split(_GRU_BATCH), strict=True):
             states, _ = self.gru(self.dropout(self.embedding(rows[:, : lengths[-1]].T)))  # (token, sentence, size)
             last.append(states[lengths - 1, torch.arange(len(rows), device=rows.device)])
-        return self.dropout(torch.cat(last)[sentences.places])
+        return torch.cat([self.dropout(torch.cat(last)[sentences.places]), sentences.counts], 1)
 
     def pairs(self, document: Tensor, summary: Tensor) -> Pairs:
         """Each summary sentence s against each document sentence d, from (article, d, size) and (article, s, size).
@@ -94,10 +116,16 @@ class DeepChannel(Network):
         The MLP's first layer, on [d; s; d * s], is linear in s. So attention can average its outputs in place of its
         inputs, and a pair costs the same however many summaries it is in.
         """
+        sizes = [self.config.size, self.config.word_counts]
+        (document, document_counts), (summary, summary_counts) = document.split(sizes, 2), summary.split(sizes, 2)
         of_document, of_summary, of_product = self.mix.weight.chunk(3, 1)
         weights = torch.addcmul(of_summary, document[:, :, None], of_product)  # (article, d, hidden, size)
         hidden = (summary @ weights.flatten(1, 2).mT).unflatten(2, weights.shape[1:3])
-        return Pairs(summary @ document.mT, hidden + (document @ of_document.T + self.mix.bias)[:, None])
+        logits, hidden = summary @ document.mT, hidden + (document @ of_document.T + self.mix.bias)[:, None]
+        if not self.config.word_counts:
+            return Pairs(logits, hidden)
+        overlap = _OVERLAP_SCALE * (summary_counts @ document_counts.mT)
+        return Pairs(logits + self.overlap_attention * overlap, hidden.addcmul(overlap[..., None], self.overlap_hidden))
 
     def forward(self, pairs: Pairs, summary_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Equation 2: P(d | S) as (article, d), and the attention as (article, d, s)."""
@@ -150,6 +178,11 @@ class DeepChannel(Network):
             for some in candidates.split(_CANDIDATES_AT_ONCE)
         ]
         return (torch.cat(means).cpu().double().exp() - self.config.floor).clamp(0, 1).numpy()
+
+
+@lru_cache(maxsize=1 << 18)
+def _stem_hash(token: str) -> int:
+    return zlib.crc32(stem(token).encode(errors="replace"))
 
 
 @torch.no_grad()

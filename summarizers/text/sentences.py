@@ -13,7 +13,7 @@ from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 from summarizers.text import abbreviations
 from summarizers.text.layout import LIST_MARKER
 
-_PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", "\"\"\"\"\"''        ")
+_PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", '"""""\'\'        ')
 _INNER_STOP = re.compile(
     rf"(?<![\w.'])(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
     rf"|(?<![\w.'])(?i:{'|'.join(sorted(abbreviations.BEFORE_NUMBER))})\.(?= *\(?[A-Z]?\d)"

@@ -26,7 +26,9 @@ _LEANS_BACK = re.compile(
     |this(?!\ (?:paper|study|work|article|report|week|month|year)\b))\b""",
     re.VERBOSE,
 )
-_CAPTION = re.compile(r"[(,] ?(?:pictured|seen here)\b|\( ?(?:left|right|above|below|centre|center|inset) ?[),]|^pictured\b", re.I)
+_CAPTION = re.compile(
+    r"[(,] ?(?:pictured|seen here)\b|\( ?(?:left|right|above|below|centre|center|inset) ?[),]|^pictured\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,16 @@ class Costs:
         chosen = [sentences[index] for index in candidates]
         leans = np.array([index > 0 and _leans_back(sentences[index]) for index in candidates])
         shared, sizes = (content @ content.T).tocoo(), content.sum(1)
-        alike = (shared.row < shared.col) & (shared.data >= _SHARED * np.minimum(sizes[shared.row], sizes[shared.col]).clip(min=4))
+        alike = (shared.row < shared.col) & (
+            shared.data >= _SHARED * np.minimum(sizes[shared.row], sizes[shared.col]).clip(min=4)
+        )
         supported = np.flatnonzero(leans[1:] & (np.diff(candidates) == 1))  # by the sentence before, if that is picked
         rows, columns = np.append(shared.row[alike], supported), np.append(shared.col[alike], supported + 1)
         values = np.repeat([NEAR_DUPLICATE, -STRANDED], [alike.sum(), len(supported)])
         together = sparse.csr_array((values, (rows, columns)), shape=shared.shape)
-        return cls(np.array([_flaws(one) for one in chosen]) + STRANDED * leans, BAD_OPENING * leans, together + together.T)
+        return cls(
+            np.array([_flaws(one) for one in chosen]) + STRANDED * leans, BAD_OPENING * leans, together + together.T
+        )
 
     def with_each(self, member: NDArray[np.bool_]) -> NDArray[np.float64]:
         """(set, candidate): the cost of each set once it has taken each candidate."""

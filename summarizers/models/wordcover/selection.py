@@ -46,7 +46,9 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
 
     lengths = np.bincount(forecast.reading.sentence)
-    spans = [slice(end - count, end) for end, count in zip(lengths.cumsum()[candidates], lengths[candidates], strict=True)]
+    spans = [
+        slice(end - count, end) for end, count in zip(lengths.cumsum()[candidates], lengths[candidates], strict=True)
+    ]
     costs = Costs.of(sentences, candidates.tolist(), _content(forecast, spans)) if readable else Costs.none(len(spans))
     beams = beam_search(
         _coverage(forecast, spans),
@@ -103,4 +105,6 @@ def _words(forecast: Forecast, sentences: Sequence[Sentence]) -> list[Word]:
         for start, end in word_spans(sentence.text)
     )
     facts = zip(reading.stem.tolist(), forecast.stems[reading.stem, 0].tolist(), forecast.rarity.tolist(), strict=True)
-    return [Word(*place, stems[stem], chance, rarity) for place, (stem, chance, rarity) in zip(places, facts, strict=True)]
+    return [
+        Word(*place, stems[stem], chance, rarity) for place, (stem, chance, rarity) in zip(places, facts, strict=True)
+    ]

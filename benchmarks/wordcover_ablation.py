@@ -1,0 +1,70 @@
+"""ROUGE of one wordcover network under each way of choosing sentences.
+
+Usage: python benchmarks/wordcover_ablation.py CORPUS
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from nltk import trigrams
+
+from sumlens.commands.evaluate import table
+from summarizers.checkpoint import load_network
+from summarizers.evaluation.corpus import read_corpus
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.scoring import Protocol, System, evaluate
+from summarizers.models.base import Selection, Summarizer
+from summarizers.models.length import Length, highest
+from summarizers.models.wordcover.network import WordCover
+from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.registry import SHIPPED
+from summarizers.summary import Step
+from summarizers.text.document import Sentence
+from summarizers.text.tokens import words
+
+Rule = Callable[[Forecast, Sequence[Sentence]], list[Step]]
+
+
+def trigram_blocking(forecast: Forecast, sentences: Sequence[Sentence]) -> list[Step]:
+    steps: list[Step] = []
+    used: set[tuple[str, ...]] = set()
+    for step in highest(forecast.sentences, sentences, Length(len(sentences))):
+        own = set(trigrams(words(sentences[step.index].tokens)))
+        if len(steps) < 3 and not own & used:
+            steps.append(step)
+            used |= own
+    return steps
+
+
+RULES: dict[str, Rule] = {
+    "top three": lambda forecast, sentences: highest(forecast.sentences, sentences, Length(3)),
+    "trigram blocking": trigram_blocking,
+    "best set of three": lambda *given: select(*given, Length(3), readable=False).steps,
+    "best set of any size": lambda *given: select(*given, Length(), readable=False).steps,
+    "with readability costs": lambda *given: select(*given, Length()).steps,
+}
+
+
+class Ablated(Summarizer):
+    def __init__(self, name: str, forecast: Callable[[tuple[tuple[str, ...], ...]], Forecast]) -> None:
+        self.name, self._forecast = name, forecast
+
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        forecast = self._forecast(tuple(sentence.tokens for sentence in sentences))
+        return Selection(forecast.sentences, RULES[self.name](forecast, sentences))
+
+
+def main(corpus: Path) -> None:
+    network = load_network(SHIPPED / "wordcover").eval()
+    assert isinstance(network, WordCover)
+    forecast = lru_cache(maxsize=1)(network.forecast)  # the rules take each article in turn, so it is read once
+    protocol = Protocol(SentenceCounts())
+    systems = [System.from_model(Ablated(name, forecast), protocol) for name in RULES]
+    print(table(evaluate(systems, read_corpus(corpus), protocol)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

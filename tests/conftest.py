@@ -1,0 +1,92 @@
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import settings
+
+import summarizers
+from sumlens.cli import main
+from sumlens.samples import samples
+from summarizers.text.vocabulary import Vocabulary
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SUMLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def news():
+    return samples()["News"].article
+
+
+@pytest.fixture(scope="session")
+def web_page():
+    return (Path(__file__).parent / "cases" / "web-page-paste.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session", params=[name for name in summarizers.available() if name != "oracle"])
+def model(request):
+    """Each model that needs nothing but the text."""
+    return summarizers.load(request.param)
+
+
+@pytest.fixture
+def vocabulary():
+    torch.manual_seed(0)
+    return Vocabulary.commonest(Counter("abcdefgh"), 100)
+
+
+@pytest.fixture
+def sumlens(capsys):
+    """Run a command; return its exit status, output and errors."""
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def jsonl(tmp_path):
+    def write(rows, name="corpus.jsonl"):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(tmp_path_factory):
+    """Articles of eight sentences. The three that use a set of key words, wherever they are, make the summary."""
+    folder = tmp_path_factory.mktemp("toy")
+    chance = random.Random(0)
+    key, filler = ([f"{start}{a}{b}" for a in "bdfgk" for b in "aou"] for start in ("ka", "mo"))
+
+    def article():
+        sentences = [
+            (kind is key, " ".join(chance.sample(kind, 7)).capitalize() + ".") for kind in [key] * 3 + [filler] * 5
+        ]
+        chance.shuffle(sentences)
+        return {
+            "article": " ".join(text for _, text in sentences),
+            "summary": "\n".join(text for is_key, text in sentences if is_key),
+        }
+
+    for split, count in (("train", 160), ("valid", 15), ("test", 20)):
+        (folder / f"{split}.jsonl").write_text("".join(json.dumps(article()) + "\n" for _ in range(count)))
+    return folder

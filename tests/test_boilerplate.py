@@ -1,0 +1,78 @@
+import pytest
+
+from summarizers.text import boilerplate
+from summarizers.text.document import REPEAT, Document
+
+PROSE = "The council met on Monday and agreed to buy a new ferry for the harbour."
+
+
+def reasons(line):
+    return {sentence.boilerplate for sentence in Document.from_text(f"{PROSE}\n\n{line}\n\n{PROSE}").sentences[1:-1]}
+
+
+def test_a_pasted_page(web_page):
+    assert Document.from_text(web_page).skipped() == {
+        0: boilerplate.HEADING,
+        1: boilerplate.BYLINE,
+        4: boilerplate.PROMOTION,
+        7: boilerplate.CREDIT,
+        11: boilerplate.HEADING,
+        15: boilerplate.PROMOTION,
+    }
+
+
+def test_with_the_switch_off_only_repeats_are_skipped(web_page):
+    assert Document.from_text(web_page).skipped(skip_boilerplate=False) == {15: REPEAT}
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("Home | News | Sport | Weather", boilerplate.MENU),
+        ("Home\nNews\nSport", boilerplate.MENU),
+        ("## What comes next.", boilerplate.HEADING),
+        ("2. Methods", boilerplate.HEADING),
+        ("By Ada Quill and Jon van Orsk, Staff Writers", boilerplate.BYLINE),
+        ("Updated 3 May 2024, 10:15 GMT", boilerplate.DATE),
+        ("The ferry at dawn. Photograph: Ada Quill/Agency", boilerplate.CREDIT),
+        ("Subscribe today for unlimited access.", boilerplate.PROMOTION),
+        ("Follow us on Instagram!", boilerplate.PROMOTION),
+        ("ADVERTISEMENT", boilerplate.LEGAL),
+        ("© 2024 Harbour Press. All rights reserved.", boilerplate.LEGAL),
+    ],
+)
+def test_furniture_is_named(line, reason):
+    assert reasons(line) == {reason}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "By Monday the river had risen two metres.",
+        "By 2030, every ferry will be electric.",
+        "Subscribers fell by a third after the newsletter closed.",
+        "Residents must sign up for the scheme by June.",
+        "“Follow us to the boats,” the guide said.",
+        "Photos of the wreck were shown to the jury.",
+        "Published in 1851, the novel sold badly.",
+        "- Room for 40 bicycles",
+    ],
+)
+def test_prose_that_resembles_furniture_is_kept(line):
+    assert reasons(line) == {None}
+
+
+def test_a_tokenized_byline():
+    document = Document.from_text(
+        "by . ada quill for mailonline . published : . 12:27 est , 15 may 2012 . a ferry sank ."
+    )
+    assert list(document.skipped()) == [0, 1, 2, 3]
+
+
+def test_notes_without_stops_are_not_headings():
+    assert (
+        Document.from_text(
+            "Order the new slates by May\nAsk the school about its roofer\nBook the hall for June"
+        ).skipped()
+        == {}
+    )

@@ -1,0 +1,154 @@
+"""The app as a user meets it: a real server, and Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import summarizers
+from sumlens.samples import samples
+from summarizers.registry import BASELINES, SHIPPED
+
+MARKUP = "Tickets cost $4 or $6 for *members*, <b>not</b> :red[guests] ![x](y) <img src=x>."
+NETWORKS = [name for name in summarizers.available() if name not in BASELINES]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = [os.environ.get("SUMLENS_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        stop = pytest.fail if os.environ.get("SUMLENS_REQUIRE_BROWSER") else pytest.skip
+        stop("Browser tests need Chromium: put it on PATH, or name it in SUMLENS_CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@contextmanager
+def serving(folder, *arguments):
+    with socket.create_server(("localhost", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "sumlens", "app", "--port", str(port), *arguments]
+    with subprocess.Popen(command, cwd=folder, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}) as server:
+        try:
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("localhost", port)) == 0 or server.poll() is not None:
+                        break
+                time.sleep(0.1)
+            yield f"http://localhost:{port}"
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="module")
+def url(browser, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("elsewhere")) as url:
+        yield url
+
+
+@pytest.fixture
+def page(browser):
+    """Fails any test in which the page asks another host for something, or shows an exception."""
+    context = browser.new_context(
+        viewport={"width": 1440, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    page, hosts = context.new_page(), set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    yield page
+    assert page.get_by_test_id("stException").count() == 0
+    assert hosts <= {"localhost", None}
+    context.close()
+
+
+def paste(page, text):
+    page.get_by_role("textbox", name="Article").fill(text)
+    page.get_by_role("button", name="Summarize").click()
+
+
+def lines(name, text, **arguments):
+    return summarizers.load(name).summarize(text, **arguments).text.split("\n")
+
+
+def test_paste_read_copy_and_download(page, url, news):
+    page.goto(url)
+    paste(page, news)
+    expected = lines("wordcover", news)
+    expect(page.locator(".sl-summary li")).to_have_text(expected)
+    expect(page.locator(".sl-pick")).to_have_text(expected)
+    page.get_by_role("button", name="Copy", exact=True).click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").splitlines() == expected
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").first.click()
+    assert download.value.path().read_text(encoding="utf-8").splitlines() == expected
+
+    page.get_by_text("Words", exact=True).click()
+    expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news, words=60))
+
+
+def test_words_are_shaded_and_listed(page, url, news):
+    page.goto(f"{url}/summarize")
+    page.get_by_text("News", exact=True).click()
+    summary = summarizers.load("wordcover").summarize(news)
+    expect(page.locator(".sl-missed .sl-chip").first).to_contain_text(f"{summary.key_words()[1][0].chance:.0%}")
+    page.get_by_text("Word", exact=True).click()
+    expect(page.locator(".sl-shaded")).to_have_count(len(summary.words))
+
+
+def test_boilerplate_is_greyed_until_the_switch_is_off(page, url, web_page):
+    page.goto(url)
+    paste(page, web_page)
+    expect(page.locator(".sl-skipped[data-reason=byline]")).to_have_text("By Odile Farrowby")
+    page.get_by_text("Skip boilerplate").click()
+    expect(page.locator(".sl-skipped")).to_have_count(1)  # the repeated call to subscribe
+
+
+def test_the_article_follows_to_compare_and_back(page, url, news):
+    page.goto(url)
+    paste(page, news)
+    expect(page.locator(".sl-summary")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".sl-card .sl-name")).to_have_text(NETWORKS)
+    for card, name in zip(page.locator(".sl-card").all(), NETWORKS, strict=True):
+        expect(card.locator("li")).to_have_text(lines(name, news))
+    expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("Picked by")
+
+    reference = samples()["News"].reference
+    page.get_by_role("textbox", name="Reference").fill(reference)
+    page.get_by_role("button", name="Summarize").click()
+    expect(page.locator(".sl-card").nth(len(NETWORKS)).locator("li")).to_have_text(
+        lines("oracle", news, reference=reference)
+    )
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("ROUGE-1")
+    page.get_by_role("link", name="Summarize").click()
+    expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", news))
+
+
+def test_markup_stays_text_and_bad_input_gets_a_message(page, url):
+    page.goto(url)
+    paste(page, MARKUP)
+    expect(page.locator(".sl-summary li")).to_have_text([MARKUP])
+    expect(page.locator(".sl-article")).to_have_text(MARKUP)
+    paste(page, "?!")
+    expect(page.get_by_text("The text has no words.")).to_be_visible()
+
+
+def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp_path):
+    shutil.copytree(SHIPPED / "lstm-seqlab", tmp_path / "runs" / "mine")
+    with serving(tmp_path, "--checkpoints", "runs") as url:
+        page.goto(f"{url}/compare")
+        expect(page.get_by_role("heading", name="Compare")).to_be_visible()
+        expect(page.get_by_role("link", name="Summarize")).to_be_visible()
+        page.get_by_text("Meeting", exact=True).click()
+        expect(page.locator(".sl-card")).to_have_count(len(NETWORKS) + 1)
+        page.get_by_role("combobox").click()
+        page.get_by_role("option", name="mine (yours)").click()
+        expect(page.locator(".sl-card .sl-name").nth(len(NETWORKS))).to_have_text("mine (yours)")

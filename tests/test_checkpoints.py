@@ -1,0 +1,74 @@
+import json
+import shutil
+from dataclasses import asdict
+
+import pytest
+
+import summarizers
+from summarizers import InputError, checkpoint
+from summarizers.registry import SHIPPED, checkpoints_in
+from summarizers.text.document import TEXT_VERSION
+from training.plan import plans
+from training.recipes import RECIPES
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SHIPPED / "lstm-seqlab", tmp_path / "mine")
+
+
+def edit_card(folder, **changes):
+    (folder / checkpoint.CARD).write_text(json.dumps(checkpoint.read_card(folder) | changes))
+
+
+def test_every_recipe_is_shipped_and_listed():
+    assert set(RECIPES) == set(checkpoints_in(SHIPPED)) < set(summarizers.available())
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
+    card, (plan,) = checkpoint.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
+    assert checkpoint.load_network(SHIPPED / name).config == plan.config
+    assert card["settings"] == asdict(plan.settings)
+    assert card["text_version"] == TEXT_VERSION
+    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.3e6)
+
+
+def test_saving_and_loading_changes_nothing(tmp_path, news):
+    checkpoint.save(tmp_path / "copy", "copy", checkpoint.load_network(SHIPPED / "deepchannel"), {})
+    assert (
+        summarizers.load(tmp_path / "copy").summarize(news).scores
+        == summarizers.load("deepchannel").summarize(news).scores
+    )
+
+
+@pytest.mark.parametrize("file", [checkpoint.CARD, checkpoint.WEIGHTS, checkpoint.VOCABULARY])
+@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:-9])])
+def test_a_missing_or_cut_file_is_named(folder, file, damage):
+    damage(folder / file)
+    with pytest.raises(InputError, match=file):
+        summarizers.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"format_version": 99}, "has format 99"),
+        ({"config": {"size": 8}}, "does not describe"),
+        ({"kind": "x"}, "kind 'x'"),
+    ],
+)
+def test_a_card_that_does_not_fit_is_refused(folder, changes, cause):
+    edit_card(folder, **changes)
+    with pytest.raises(InputError, match=cause):
+        summarizers.load(folder)
+
+
+def test_an_export_replaces_a_checkpoint_but_no_other_files(folder):
+    network = checkpoint.load_network(folder)
+    checkpoint.save(folder, "again", network, {})
+    assert checkpoint.read_card(folder)["name"] == "again"
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="more than a checkpoint"):
+        checkpoint.save(folder, "third", network, {})
+    assert (folder / "notes.txt").read_text() == "mine"

@@ -1,0 +1,92 @@
+import io
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import summarizers
+
+ROW = {"id": 1, "domain": "cnn", "article": "Rain fell. Roads shut.", "summary": "Rain fell."}
+
+
+def test_summarize_uses_the_default_model(sumlens, tmp_path, news):
+    (tmp_path / "a.txt").write_text(news, encoding="utf-8")
+    assert sumlens("summarize", tmp_path / "a.txt") == (0, summarizers.load().summarize(news).text + "\n", "")
+
+
+def test_json_offsets_count_characters(sumlens, monkeypatch):
+    text = "Café owners 🎉 cheered as the long wait\r\nended at last. Queues formed.\r\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode("utf-8-sig"))))
+    _, out, err = sumlens("summarize", "-", "-m", "lead", "-n", 5, "--json")
+    result = json.loads(out)
+    assert result["summary"] == "Café owners 🎉 cheered as the long wait ended at last.\nQueues formed."
+    assert [text[one["start"] : one["end"]] for one in result["sentences"]] == [
+        one["text"] for one in result["sentences"]
+    ]
+    assert (result["model"], result["indices"]) == ("lead", [0, 1])
+    assert result["notices"] == err.splitlines() == ["Asked for 5 sentences; the text has 2."]
+
+
+def test_models(sumlens):
+    assert [row["name"] for row in json.loads(sumlens("models", "--json")[1])] == summarizers.available()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("summarize empty.txt", "empty"),
+        ("summarize nowhere.txt", "nowhere.txt: No such file"),
+        ("summarize latin.txt", "not UTF-8"),
+        ("summarize a.txt -m bart", "Unknown model 'bart'"),
+        ("summarize a.txt -m .", "checkpoint.json"),
+        ("summarize a.txt -m oracle", "--reference"),
+        ("summarize a.txt -n 0", "at least 1"),
+        ("summarize a.txt -n 1 --words 9", "not allowed with"),
+        ("evaluate nowhere.jsonl", "nowhere.jsonl"),
+        ("evaluate bad.jsonl -m lead", "bad.jsonl, line 2"),
+        ("evaluate corpus.jsonl -n mail=2", "domain 'cnn'"),
+        ("evaluate corpus.jsonl -n two", "'two'"),
+        ("evaluate corpus.jsonl --predictions other.jsonl", "no summary for id 1"),
+        ("batch corpus.jsonl -o corpus.jsonl", "the corpus itself"),
+        ("train lead --data corpus.jsonl", "Cannot train 'lead'"),
+        ("train all --data nowhere", "No such file or folder"),
+        ("train deepchannel --data bad.jsonl", "bad.jsonl, line 2"),
+        ("train deepchannel --data corpus.jsonl", "too small"),
+        ("train deepchannel --data corpus.jsonl --set epoch=2", "did you mean epochs"),
+        ("train deepchannel --data corpus.jsonl --set batch_size=0", "at least 1"),
+        ("train deepchannel --data corpus.jsonl --device tpu", "Unknown device"),
+        ("train lstm-seqlab-glove --data corpus.jsonl", "glove=FILE"),
+        ("app --checkpoints nowhere", "No checkpoint"),
+    ],
+)
+def test_bad_input_gets_one_line(sumlens, jsonl, tmp_path, monkeypatch, command, cause):
+    monkeypatch.chdir(tmp_path)
+    for name, content in {"empty.txt": b" \n", "a.txt": b"Rain fell.", "latin.txt": b"caf\xe9"}.items():
+        (tmp_path / name).write_bytes(content)
+    for name, rows in {"corpus.jsonl": [ROW], "bad.jsonl": [ROW, {}], "other.jsonl": [ROW | {"id": 2}]}.items():
+        jsonl(rows, name)
+    status, out, err = sumlens(*command.split())
+    assert status != 0
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+def test_a_port_in_use_gets_one_line(sumlens):
+    with socket.create_server(("localhost", 0)) as taken:
+        status, _, err = sumlens("app", "--port", taken.getsockname()[1])
+    assert (status, err.count("\n")) == (1, 1)
+    assert "another --port" in err
+
+
+def test_a_failed_batch_leaves_the_earlier_output(sumlens, jsonl, tmp_path):
+    output = jsonl([{"id": 1, "summary": "Kept."}], "out.jsonl")
+    assert sumlens("batch", jsonl([ROW, {}]), "-o", output, "-m", "lead")[0] == 1
+    assert "Kept." in output.read_text()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus.jsonl", "out.jsonl"]
+
+
+def test_the_library_imports_neither_front_end_nor_training():
+    code = "import summarizers, sys; summarizers.load(); print({'streamlit', 'sumlens', 'training'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

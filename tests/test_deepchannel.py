@@ -1,0 +1,86 @@
+"""Shi et al.'s equations, each against a small worked example."""
+
+import math
+import random
+
+import pytest
+import torch
+
+import summarizers
+from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig, penalty
+from summarizers.models.layers import length_mask
+from summarizers.models.length import Length
+from summarizers.text.document import Document
+
+
+@pytest.fixture
+def network(vocabulary):
+    return DeepChannel(DeepChannelConfig(size=2, mlp_size=16), vocabulary).eval().requires_grad_(False)
+
+
+def channel(network, document, summary):
+    chances, attention = network(network.pairs(document[None], summary[None]), length_mask([len(summary)]))
+    return chances[0], attention[0]
+
+
+def test_equation_1_is_the_last_state_whatever_the_padding(network):
+    sentences = [list("abcdefg"), ["b"], list("cab")]
+    alone = [network.gru(network.embedding(torch.tensor(network.vocabulary.encode(one))))[1][0] for one in sentences]
+    torch.testing.assert_close(network.encode(network.batch(sentences)), torch.stack(alone))
+
+
+def test_equation_2(network):
+    document, summary = torch.tensor([[math.log(3), 0]]), torch.tensor([[1.0, 0], [0, 2]])
+    chances, attention = channel(network, document, summary)
+    assert attention[0].tolist() == pytest.approx([3 / 4, 1 / 4])
+    features = torch.tensor([math.log(3), 0, 3 / 4, 1 / 2, math.log(3) * 3 / 4, 0])  # d, the attended s, their product
+    assert chances.item() == pytest.approx(network.mlp(network.mix(features)).sigmoid().item())
+
+
+def test_a_padded_summary_gives_the_same_chances(network):
+    document, summary = torch.randn(4, 2), torch.randn(3, 2)
+    padded, _ = network(network.pairs(document[None], summary[None]), torch.tensor([[True, True, False]]))
+    torch.testing.assert_close(padded[0], channel(network, document, summary[:2])[0])
+
+
+def test_equation_3_with_the_authors_floor(network):
+    assert network.salience(torch.tensor([0.5, 0.0])).sum().item() == pytest.approx(math.log(1 * 0.5))
+
+
+def test_equation_5():
+    sharp_and_even, blurred, one_sided = [[1.0, 0], [0, 1]], [[0.5, 0.5]] * 2, [[1.0, 0]] * 2
+    everything = length_mask([2] * 3)
+    found = penalty(torch.tensor([sharp_and_even, blurred, one_sided]), everything, everything)
+    assert found.tolist() == pytest.approx([0, 1, math.sqrt(2)])
+
+
+def test_equation_5_ignores_padding():
+    attention, mask = torch.tensor([[[0.5, 0.5, 0]] * 3]), torch.tensor([[True, True, False]])
+    assert penalty(attention, mask, mask).item() == pytest.approx(1)
+
+
+def test_each_greedy_step_maximizes_equation_3(network):
+    sentences = Document.from_text(
+        "\n".join(" ".join(random.Random(n).sample("abcdefgh", 5)) + "." for n in range(6))
+    ).sentences
+    vectors = network.encode(network.batch([sentence.tokens for sentence in sentences]))
+    picks = []
+    for step in network.select(sentences, Length(4)).steps:
+        left = [index for index in range(6) if index not in picks]
+        means = {i: network.salience(channel(network, vectors, vectors[[*picks, i]])[0]).mean().item() for i in left}
+        assert step.candidates == pytest.approx(
+            {index: math.exp(mean) - 0.5 for index, mean in means.items()}, abs=1e-6
+        )
+        assert step.score == max(step.candidates.values())
+        picks.append(step.index)
+
+
+@pytest.mark.parametrize("copies", [1, 8], ids=["whole", "shortlisted"])
+def test_the_order_of_the_sentences_changes_nothing(news, copies):
+    model = summarizers.load("deepchannel")
+    prose = [sentence.line for sentence in Document.from_text(news).sentences if not sentence.boilerplate]
+    lines = [f"Day {copy}: {line}" for line in prose for copy in range(copies)]
+    shuffled = random.Random(0).sample(lines, len(lines))
+    first, second = (model.summarize("\n\n".join(order)) for order in (lines, shuffled))
+    assert set(first.text.split("\n")) == set(second.text.split("\n"))
+    assert dict(zip(lines, first.scores, strict=True)) == dict(zip(shuffled, second.scores, strict=True))

@@ -1,0 +1,112 @@
+"""Each loss against a small worked example."""
+
+import math
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from summarizers.evaluation.oracle import Oracle
+from training.cache import Example
+from training.plan import plans
+from training.recipes import RECIPES
+from training.swaps import Overlaps
+
+ARTICLE = [list("abcd"), list("efgh"), list("aceg"), list("hhhh")]
+EXAMPLE = Example(ARTICLE, [list("abc"), list("efg")], oracle=[1, 0], matches=[0, 1])
+ONE_WORD = Example([["a"]], [["b"]], oracle=[0], matches=[0])
+
+
+@pytest.fixture
+def build(vocabulary, toy_corpus):
+    def objective(name, *overrides, preset="cpu"):
+        (plan,) = plans([name], [toy_corpus], preset, overrides)
+        return plan.recipe.objective(plan.recipe.network(plan.config, vocabulary), plan.settings).eval()
+
+    return objective
+
+
+def collate(objective, *examples):
+    return objective.collate(examples, np.random.default_rng(0))
+
+
+def undecided(objective):
+    for parameter in objective.parameters():
+        nn.init.zeros_(parameter)
+    return objective
+
+
+def test_seqlab_pays_for_each_sentence(build):
+    objective = undecided(build("lstm-seqlab", "rouge_weight=0"))
+    nn.init.constant_(objective.network.decoder.label.bias, math.log(3))  # every sentence gets 3/4
+    expected = -(2 * math.log(3 / 4) + 2 * math.log(1 / 4) + math.log(3 / 4)) / 2
+    assert objective(*collate(objective, EXAMPLE, ONE_WORD)).item() == pytest.approx(expected)
+
+
+def test_the_pointer_pays_for_each_pick_among_those_left(build):
+    objective = undecided(build("lstm-pointer", "rouge_weight=0"))
+    assert objective(*collate(objective, EXAMPLE, ONE_WORD)).item() == pytest.approx((math.log(4) + math.log(3)) / 2)
+
+
+def test_swap_gains_are_differences_in_the_oracles_score():
+    oracle = Oracle(ARTICLE, EXAMPLE.reference)
+    gains = Overlaps.of([oracle, Oracle([["a"], ["b"]], [["b"]])]).swap_gains(torch.tensor([[3, 0], [0, 1]]))[0]
+    without_first = oracle.scores_with([0])
+    assert gains[0].tolist() == pytest.approx([0, *(without_first[1:3] - without_first[3]), 0], abs=1e-6)
+
+
+def test_a_contrastive_pair_differs_in_one_sentence(build):
+    objective = build("deepchannel")
+    sentences, contrasts, _ = collate(objective, EXAMPLE)
+    tokens = objective.network.vocabulary.tokens
+
+    def texts(indices):
+        return ["".join(tokens[row] for row in sentences.rows[sentences.places[index]] if row) for index in indices[0]]
+
+    positive, negative = texts(contrasts.positive), texts(contrasts.negative)
+    assert positive in (["abcd", "efg"], ["efgh", "abc"])
+    assert negative[1] == positive[1]
+    assert negative[0] in set(texts(contrasts.document)) - {positive[0]}
+
+
+def test_equations_4_and_6(build):
+    objective = build("deepchannel", "rouge_weight=0", "contrast=1", "penalty=0.1")
+    network, batch = objective.network, collate(objective, EXAMPLE)
+    document, positive, negative = (network.encode(batch[0])[indices] for indices in batch[1])
+    (better, attention), (worse, _) = (
+        network(network.pairs(document, s), torch.ones(1, 2).bool()) for s in (positive, negative)
+    )
+    contrast = -((0.5 + better).log().sum() - (0.5 + worse).log().sum())
+    penalty = (attention[0].T @ attention[0] - 4 / 2 * torch.eye(2)).square().sum().sqrt()
+    assert objective(*batch).item() == pytest.approx((contrast + 0.1 * penalty).item(), abs=1e-5)
+
+
+def test_wordcover_targets(build):
+    example = Example([list("abc"), list("da")], [list("aab"), list("cx")], oracle=[0], matches=[0, 0])
+    words, targets = collate(build("wordcover"), example)
+    assert targets.stems.tolist() == [2, 1, 1, 0]
+    assert targets.bigrams[words.bigram].tolist() == [1, 1, 0, 0, 0]
+    assert targets.sentences.tolist() == [1, 0]
+    assert targets.log_length.item() == pytest.approx(math.log(5))
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_batchs_loss_is_the_mean_of_its_articles(build, name):
+    objective = build(name)
+    both = objective(*collate(objective, EXAMPLE, ONE_WORD)).item()
+    assert both == pytest.approx(
+        np.mean([objective(*collate(objective, one)).item() for one in (EXAMPLE, ONE_WORD)]), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize(("preset", "bf16"), [("paper", False), ("cpu", True)])
+def test_gradients_are_finite(build, name, preset, bf16, monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its bf16 LSTM needs instructions that few CPUs have
+    objective = build(name, preset=preset).train()
+    with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+        loss = objective(*collate(objective, EXAMPLE, ONE_WORD))
+    loss.backward()
+    assert all(parameter.grad.isfinite().all() for parameter in objective.parameters() if parameter.grad is not None)
+    assert objective.network.embedding.weight.grad.any()

@@ -1,0 +1,114 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import summarizers
+from summarizers import InputError, checkpoint
+from training import cache, loop, vectors
+from training.data import Corpus, TrainingData
+from training.plan import plans
+from training.recipes import RECIPES
+from training.run import make_accelerator, train
+
+SMALL = ["batch_size=8", "epochs=4", "validations=2", "embedding_size=16", "word2vec_epochs=40", "embedding_rate=10"]
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tmp_path, name):
+    overrides = [argument for setting in SMALL for argument in ("--set", setting)]
+    status, out, _ = sumlens("train", name, "--data", toy_corpus, "--preset", "quick", "--out", tmp_path, *overrides)
+    assert (status, out) == (0, f"{tmp_path / name}\n")
+    lead, learned = json.loads(
+        sumlens("evaluate", toy_corpus, "-m", "lead", "-m", tmp_path / name, "-n", 3, "--json")[1]
+    )
+    assert lead["rouge1"] < 60
+    assert learned["rouge1"] > 90
+    card = checkpoint.read_card(tmp_path / name)
+    assert (card["seed"], card["world_size"], card["data"][0]["train"]) == (0, 1, 160)
+    assert card["validation"] == max(card["history"], key=lambda scores: scores["rouge1"] + scores["rouge2"])
+
+
+def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypatch):
+    def run(folder, *overrides):
+        (plan,) = plans(["lstm-pointer"], [toy_corpus], "quick", [*SMALL, "epochs=2", "validations=1", *overrides])
+        return (train(plan, tmp_path / folder, make_accelerator("cpu")) / checkpoint.WEIGHTS).read_bytes()
+
+    whole, steps, schedule = run("whole"), [], loop._schedule
+
+    def die_once(step, *rest):
+        steps.append(step)
+        if steps.count(25) == 1:
+            raise KeyboardInterrupt
+        return schedule(step, *rest)
+
+    monkeypatch.setattr(loop, "SAVE_EVERY", 0)
+    monkeypatch.setattr(loop, "_schedule", die_once)
+    with pytest.raises(KeyboardInterrupt):
+        run("killed")
+    assert not (tmp_path / "killed" / "lstm-pointer").exists()
+    killed_at = len(steps)
+    assert run("killed") == whole
+    assert steps[killed_at] == 25
+    monkeypatch.undo()
+    assert run("other", "seed=1") != whole
+
+
+def test_a_glove_file_sets_the_vectors(toy_corpus, tmp_path):
+    (tmp_path / "glove.txt").write_text("2 3\nkaba 1 2 3\n. . . 0 0 0\nmoba 3 2 1\n\n")
+    (plan,) = plans(["lstm-seqlab-glove"], [toy_corpus / "train.jsonl"], "quick", [f"glove={tmp_path / 'glove.txt'}"])
+    folder = train(plan, tmp_path, make_accelerator("cpu"))
+    row = json.loads((folder / checkpoint.VOCABULARY).read_text()).index("kaba")
+    vector = load_file(folder / checkpoint.WEIGHTS)["embedding.weight"][row]
+    assert vector.tolist() == pytest.approx([-(1.5**0.5), 0, 1.5**0.5], abs=0.02)  # centred and scaled
+    assert summarizers.load(folder).name == "lstm-seqlab-glove"
+
+
+def test_a_bad_glove_line_is_named(tmp_path, vocabulary):
+    (tmp_path / "glove.txt").write_text("a 1 2 3\nb 1 2\n")
+    with pytest.raises(InputError, match="line 2: expected a word and 3 numbers"):
+        vectors.glove(tmp_path / "glove.txt", vocabulary)
+
+
+def test_preprocessing_is_cached_by_content(jsonl, monkeypatch):
+    row = {"article": "By Ada Quill\nCats sleep. The dam broke.", "summary": "A dam broke."}
+    expected = cache.Example([["cats", "sleep"], ["the", "dam", "broke"]], [["a", "dam", "broke"]], [1], [1])
+    assert cache.Shard(jsonl([row]))[0] == expected
+    assert cache.Shard(jsonl([row | {"summary": "Cats."}]))[0].oracle == [0]
+    monkeypatch.setattr(cache, "_preprocess", None)
+    assert cache.Shard(jsonl([row], "copy.jsonl"))[0] == expected
+
+
+def test_a_single_file_holds_out_articles_that_it_does_not_train_on(jsonl):
+    path = jsonl([{"article": f"Story {number}.", "summary": "Story."} for number in range(20)])
+    data = TrainingData([Corpus.at(path)], None, None)
+    assert [article.text for article in data.validation] == ["Story 0.", "Story 1."]
+    assert [example.sentences[0][1] for example in data] == [str(number) for number in range(2, 20)]
+
+
+def test_reweighting_draws_domains_as_validation_has_them(jsonl, tmp_path):
+    for name, domains in (("train.jsonl", "a" * 30 + "b" * 10), ("valid.jsonl", "abbb")):
+        jsonl([{"article": "Rain fell.", "summary": "Rain.", "domain": domain} for domain in domains], name)
+    data, random = TrainingData([Corpus.at(tmp_path)], None, None), np.random.default_rng(0)
+    assert sorted(data.epoch(random, reweight=0)) == list(range(40))
+    assert (data.epoch(random, reweight=1) >= 30).sum() == 30
+
+
+def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
+    for name in ("cnndm", "domains/bbc", "glove"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "train.jsonl").touch()
+    found = {plan.name: [corpus.name for corpus in plan.corpora] for plan in plans(["all"], [tmp_path], "cpu")}
+    assert found.pop("wordcover") == ["cnndm", "bbc"]
+    assert list(found.values()) == [["cnndm"]] * 5
+
+
+@pytest.mark.parametrize(("supported", "precision"), [(True, "bf16"), (False, "no")])
+def test_a_gpu_is_asked_for_with_bf16_where_it_has_it(monkeypatch, supported, precision):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: supported)
+    monkeypatch.setattr("training.run.Accelerator", dict)
+    assert make_accelerator() == {"cpu": False, "mixed_precision": precision}
+    assert make_accelerator("cpu") == {"cpu": True, "mixed_precision": "no"}

@@ -1,0 +1,107 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+import torch
+
+import summarizers
+from sumlens.samples import samples
+from summarizers.models.length import Length
+from summarizers.models.wordcover import features
+from summarizers.models.wordcover.network import REPEATS, WordCover, WordCoverConfig
+from summarizers.models.wordcover.readability import Costs
+from summarizers.models.wordcover.search import Coverage, beam_search
+from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.text.document import Document
+
+
+@pytest.fixture(scope="module")
+def wordcover():
+    return summarizers.load("wordcover")
+
+
+def search(sentences, chances, reference_length, width=50):
+    lengths = np.array([len(sentence) for sentence in sentences])
+    coverage = Coverage([np.array(sentence) for sentence in sentences], np.array(chances))
+    return list(
+        beam_search(coverage, lengths, reference_length, width=width, costs=Costs.none(len(lengths)), sizes=lengths)
+    )
+
+
+def test_a_word_covered_twice_earns_only_its_second_chance():
+    _, pairs, everything = search([[0, 1], [0, 0], [2]], [[0.9, 0.2], [0.5, 0.1], [0.4, 0.0]], reference_length=4)
+    assert (set(pairs[0].picks), pairs[0].score) == ({0, 2}, pytest.approx(2 * (0.9 + 0.5 + 0.4) / (3 + 4)))
+    assert everything[0].hits == pytest.approx(0.9 + 0.2 + 0.5 + 0.4)
+
+
+def test_the_search_finds_what_trying_every_set_does():
+    random = np.random.default_rng(0)
+    sentences = [random.integers(15, size=random.integers(3, 9)).tolist() for _ in range(9)]
+    chances = -np.sort(-random.random((15, 3)))
+
+    def score(picks):
+        grams = [gram for pick in picks for gram in sentences[pick]]
+        return 2 * sum(chances[gram, : grams.count(gram)].sum() for gram in set(grams)) / (len(grams) + 12)
+
+    for size, beam in enumerate(search(sentences, chances, 12, width=16)[:4], start=1):
+        assert beam[0].score == pytest.approx(max(map(score, combinations(range(9), size))))
+
+
+def test_a_reading_groups_stems_and_bigrams_within_sentences(vocabulary):
+    reading = features.read([["cats", ",", "sleep"], ["cat", "sleeping", "cats"]], vocabulary, np.ones(len(vocabulary)))
+    assert reading.stem.tolist() == [0, 1, 0, 1, 0]
+    assert reading.bigram[0] == reading.bigram[2]
+    assert reading.real_bigrams[reading.bigram].tolist() == [True, False, True, True, False]
+    assert reading.features.shape == (5, features.FEATURES)
+
+
+def test_other_articles_in_a_batch_change_no_prediction(vocabulary):
+    network = WordCover(WordCoverConfig(), vocabulary).eval()
+    short, long = network.read([["a", "b"], ["c", ",", "a"]]), network.read([list("abcdefgh")] * 6)
+    for alone, together in zip(network(features.batch([short])), network(features.batch([long, short])), strict=True):
+        torch.testing.assert_close(alone, together[-len(alone) :])
+
+
+@pytest.mark.parametrize(
+    "flawed",
+    [
+        "He said that the dam broke on Monday.",
+        "But the dam broke early on Monday morning.",
+        "The dam broke.",
+        "The dam (pictured) broke early on Monday morning.",
+    ],
+)
+def test_a_sentence_that_reads_badly_loses_a_close_race(vocabulary, flawed):
+    sentences = Document.from_text(
+        f"Cats sleep for most of the day. {flawed} Floods closed the valley road all week."
+    ).sentences
+    reading = features.read([sentence.tokens for sentence in sentences], vocabulary, np.ones(len(vocabulary)))
+    stems = np.zeros((len(reading.stems), REPEATS))
+    stems[[reading.stems["dam"], reading.stems["flood"]], 0] = 0.5, 0.4
+    forecast = Forecast(reading, np.ones(len(reading.stem)), stems, np.zeros(len(reading.bigram_keys)), np.ones(3), 50)
+    assert [step.index for step in select(forecast, sentences, Length(1), readable=False).steps] == [1]
+    assert [step.index for step in select(forecast, sentences, Length(1)).steps] == [2]
+
+
+def test_near_duplicates_are_not_both_picked(wordcover, news):
+    echo = "The new flood barrier kept 4,000 Saltmarrow homes dry on Thursday night as the highest tide swept up the river."
+    assert wordcover.summarize(f"{news}\n\n{echo}", 4).text.count("4,000") == 1
+
+
+def test_it_is_the_default_and_chooses_its_own_length(wordcover):
+    assert summarizers.load().name == "wordcover"
+    assert len({len(wordcover.summarize(sample.article).indices) for sample in samples().values()}) > 1
+
+
+def test_the_summary_explains_itself(wordcover, news):
+    summary = wordcover.summarize(news)
+    assert list(summary.sets[0].indices) == summary.indices
+    assert [found.score for found in summary.sets] == sorted((found.score for found in summary.sets), reverse=True)
+    assert len({found.indices for found in summary.sets}) == 5
+    chances = {news[word.start : word.end]: word.chance for word in summary.words}
+    assert chances["barrier"] > 0.5 > chances["bakery"]
+    covered, missed = ({news[word.start : word.end] for word in found} for found in summary.key_words())
+    assert "barrier" in covered
+    assert "the" not in {word.lower() for word in covered | missed}
+    assert missed
+    assert not missed & set(summary.text.split())
