@@ -1,6 +1,7 @@
 """Boundary F1 of the sentence splitter.
 
-Usage: python benchmarks/sentences.py FILE, gzipped JSON Lines with `text` (paragraphs between blank lines) and `sentences`.
+Usage: python benchmarks/sentences.py FILE, gzipped JSON Lines
+with `text` (paragraphs between blank lines) and `sentences`.
 """
 
 import gzip

@@ -42,9 +42,9 @@ def trigram_blocking(forecast: Forecast, sentences: Sequence[Sentence]) -> list[
 RULES: dict[str, Rule] = {
     "top three": lambda forecast, sentences: highest(forecast.sentences, sentences, Length(3)),
     "trigram blocking": trigram_blocking,
-    "best set of three": lambda *given: select(*given, Length(3), readable=False).steps,
-    "best set of any size": lambda *given: select(*given, Length(), readable=False).steps,
-    "with readability costs": lambda *given: select(*given, Length()).steps,
+    "best set of three": lambda forecast, sentences: select(forecast, sentences, Length(3), readable=False).steps,
+    "best set of any size": lambda forecast, sentences: select(forecast, sentences, Length(), readable=False).steps,
+    "with readability costs": lambda forecast, sentences: select(forecast, sentences, Length()).steps,
 }
 
 

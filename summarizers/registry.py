@@ -15,10 +15,10 @@ BASELINES: dict[str, type[Lead | LexRank | GreedyOracle]] = {
 _DESCRIPTIONS = {
     "wordcover": "Predicts each word's chance of being in a summary, then picks the set that covers most",
     "lstm-seqlab": "An LSTM reads the sentences in order and labels each on its own (Zhong et al.)",
-    "lstm-pointer": "An LSTM reads the sentences; a pointer picks one at a time, knowing its earlier picks (Zhong et al.)",
+    "lstm-pointer": "An LSTM reads the sentences; a pointer picks one at a time (Zhong et al.)",
     "transformer-seqlab": "A Transformer reads the sentences and labels each on its own (Zhong et al.)",
     "transformer-pointer": "A Transformer reads the sentences; a pointer picks one at a time (Zhong et al.)",
-    "deepchannel": "Picks the sentences from which the article could best be rebuilt, blind to their order (Shi et al.)",
+    "deepchannel": "Picks the sentences that best account for the whole article, blind to their order (Shi et al.)",
     "lead": "The first sentences",
     "lexrank": "The sentences most like all the others (Erkan and Radev)",
     "oracle": "The sentences that best match a reference summary, which it needs",

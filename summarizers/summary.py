@@ -57,7 +57,7 @@ class Summary:
         return "\n".join(self.document.sentences[index].line for index in self.indices)
 
     def key_words(self) -> tuple[list[Word], list[Word]]:
-        """The likeliest words that aren't commonplace, each stem once: those that the summary has, and those it lacks."""
+        """The likeliest uncommon words, each stem once: those that the summary has, and those that it lacks."""
         picks = set(self.indices)
         covered = {word.stem for word in self.words if word.sentence in picks}
         first_uses = {word.stem: word for word in reversed(self.words) if word.rarity > COMMONPLACE}

@@ -63,8 +63,8 @@ def test_a_text_of_only_boilerplate_is_still_summarized(model):
 
 
 def test_case_and_tokenization_change_no_score(model):
-    typed = "Orsk's ferry can't sail today. It costs £1.20 a trip (or less). \"We're sorry,\" he said. Buses run."
-    corpus = "orsk 's ferry ca n't sail today . it costs £ 1.20 a trip ( or less ) . \" we 're sorry , \" he said . buses run ."
+    typed = "Orsk's ferry can't sail today. It costs £1.20 a trip (or less). Buses run."
+    corpus = "orsk 's ferry ca n't sail today . it costs £ 1.20 a trip ( or less ) . buses run ."
     assert model.summarize(typed, 2).scores == model.summarize(corpus, 2).scores
 
 

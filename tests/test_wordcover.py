@@ -84,7 +84,7 @@ def test_a_sentence_that_reads_badly_loses_a_close_race(vocabulary, flawed):
 
 
 def test_near_duplicates_are_not_both_picked(wordcover, news):
-    echo = "The new flood barrier kept 4,000 Saltmarrow homes dry on Thursday night as the highest tide swept up the river."
+    echo = "The new flood barrier kept 4,000 Saltmarrow homes dry on Thursday night in a record tide."
     assert wordcover.summarize(f"{news}\n\n{echo}", 4).text.count("4,000") == 1
 
 

@@ -81,7 +81,7 @@ class TrainingData:
         return (shard[row] for shard, row in self._rows)
 
     def epoch(self, random: np.random.Generator, reweight: float) -> NDArray[np.intp]:
-        """len(self) shuffled indices. At reweight 0 each article comes once; at 1 domains are mixed as in validation."""
+        """len(self) shuffled indices. At reweight 0 each comes once; at 1 domains are mixed as in validation."""
         weights = np.array(self._mix) ** reweight
         order = random.permutation(len(self))
         marks = (np.arange(len(self)) + random.random()) * weights.mean()  # systematic sampling: few repeats

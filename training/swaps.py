@@ -34,7 +34,7 @@ class Overlaps(NamedTuple):
         return (logits.softmax(-1) * self.swap_gains(picks)).sum() / len(picks)
 
     def swap_gains(self, picks: Tensor) -> Tensor:
-        """(article, pick, sentence): the change in the mean of ROUGE-1 and ROUGE-2 F1 if the sentence replaces the pick.
+        """(article, pick, sentence): the change in the oracle's score if the sentence replaces the pick.
 
         It is 0 for a sentence that is already picked.
         """

@@ -5,9 +5,9 @@ import streamlit as st
 from sumlens.views import article, controls, results, style, summaries, word_coverage
 
 style.page_heading("Summarize", "Paste an article. The summary is made of its own sentences, word for word.")
-left, right = st.columns(2, gap="large")
+left, right = st.columns([2, 3], gap="large")
 with left:
-    text = controls.article_input(height=260)
+    text = controls.article_input(height=220)
     name = controls.model_picker()
     request = controls.request(text)
 
@@ -17,8 +17,7 @@ with right:
         st.info("Paste an article, or choose a sample, and its summary appears here.")
     elif result := results.summarize(name, request):
         summaries.full(result)
-
-if request and result:
-    if result.summary.words:
-        word_coverage.show(result.summary)
-    article.show(result.summary)
+        article.show(result.summary)
+        if result.summary.words:
+            with left:
+                word_coverage.show(result.summary)

@@ -14,7 +14,7 @@ MOST_COLUMNS = 80
 _VOTES = "Picked by"
 
 
-def agreement(results: Sequence[Result]) -> alt.TopLevelMixin:
+def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
     """A cell for each sentence and model, over a row that counts the models that picked the sentence."""
     sentences = results[0].summary.document.sentences
     votes = Counter(index for result in results for index in result.summary.indices)

@@ -41,7 +41,8 @@ def _card(result: Result) -> str:
     facts = f"{counted(len(summary.text.split()), 'word')} · {1000 * result.seconds:,.0f} ms"
     notices = "".join(f'<p class="sl-note">{escape(notice)}</p>' for notice in summary.notices)
     return (
-        f'<section class="sl-card" style="--model: {colour(result.name)}"><div class="sl-name">{escape(result.name)}</div>'
+        f'<section class="sl-card" style="--model: {colour(result.name)}">'
+        f'<div class="sl-name">{escape(result.name)}</div>'
         f'<p class="sl-note">{facts}</p>{sentence_list(summary)}{notices}</section>'
     )
 

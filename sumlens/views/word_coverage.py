@@ -14,16 +14,15 @@ def show(summary: Summary) -> None:
         "The model gives each word a chance of being in a person's summary, then picks the set of sentences "
         "that covers the most likely words for its length."
     )
-    columns = st.columns([3, 3, 2], gap="large")
-    columns[0].html(_chips(summary, "Key words covered", "sl-covered", covered))
-    columns[1].html(_chips(summary, "Key words missed", "sl-missed", missed))
-    with columns[2]:
-        rows = [
-            {"Sentences": ", ".join(str(index + 1) for index in found.indices), "Score": f"{100 * found.score:.1f}"}
-            for found in summary.sets
-        ]
-        st.html('<div class="sl-name">Best sets</div><p class="sl-note">By expected ROUGE; the first won.</p>')
-        st.table(rows, border="horizontal", hide_index=True)
+    st.html(_chips(summary, "Key words covered", "sl-covered", covered))
+    st.html(_chips(summary, "Key words missed", "sl-missed", missed))
+    rows = [
+        {"Sentences": ", ".join(str(index + 1) for index in found.indices), "Score": f"{100 * found.score:.1f}"}
+        for found in summary.sets
+    ]
+    note = "Expected ROUGE, less costs for fragments, near-duplicates and unexplained pronouns. The first won."
+    st.html(f'<div class="sl-name">Best sets</div><p class="sl-note">{note}</p>')
+    st.table(rows, border="horizontal", hide_index=True)
 
 
 def _chips(summary: Summary, title: str, kind: str, words: list[Word]) -> str:
@@ -33,6 +32,6 @@ def _chips(summary: Summary, title: str, kind: str, words: list[Word]) -> str:
         for word in words
     )
     return (
-        f'<div class="sl-name">{title}</div><p class="sl-note">With the chance that a person would use each.</p>'
+        f'<div class="sl-name">{title}</div>'
         f'<div class="sl-chips {kind}" style="--model: {colour(summary.model)}">{chips or "None"}</div>'
     )

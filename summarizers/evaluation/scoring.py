@@ -29,7 +29,7 @@ class Protocol:
 
     def summarize(self, model: Summarizer, article: Article, document: Document | None = None) -> Summary:
         """Only a model that asks for the reference, the oracle, is shown it."""
-        options = {"reference": article.references[0]} if "reference" in model.options else {}
+        options: dict[str, Any] = {"reference": article.references[0]} if "reference" in model.options else {}
         count = self.counts.of(article)
         return model.summarize(document or article.text, count, skip_boilerplate=self.skip_boilerplate, **options)
 

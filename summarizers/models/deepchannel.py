@@ -33,8 +33,8 @@ class DeepChannelConfig:
     size: int = 128
     mlp_size: int = 64  # the second hidden layer is a quarter as wide
     dropout: float = 0.3
-    # The paper's 1,024-wide GRU has room to keep which words a sentence has, and a narrow one doesn't. Above 0, this many
-    # hashed word counts are appended to its state, and their cosine joins the attention and the MLP's input.
+    # The paper's 1,024-wide GRU has room to keep which words a sentence has, and a narrow one doesn't. Above 0, this
+    # many hashed word counts are appended to its state, and their cosine joins the attention and the MLP's input.
     word_counts: int = 0
     floor: float = 0.5  # the authors sum log(floor + p), because equation 4 as printed has no lower bound
     shortest: int = 4  # words; shorter sentences are taken only when no other is left
@@ -93,7 +93,7 @@ class DeepChannel(Network):
         return Sentences(*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)))
 
     def _word_counts(self, tokens: list[str], rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """Each sentence's stems, hashed to a unit vector. The vocabulary is in order of frequency, which gives an idf."""
+        """Each sentence's stems, hashed to a unit vector. A word's rank in the vocabulary stands for its idf."""
         shape = owners.max() + 1, self.config.word_counts
         if not self.config.word_counts:
             return np.zeros(shape, np.float32)

@@ -16,13 +16,15 @@ class SentenceCNN(nn.Module):
     def __init__(self, embedding_size: int, filters: int, widths: Sequence[int] = WIDTHS) -> None:
         super().__init__()
         self.size = filters * len(widths)
-        self.filters = nn.ModuleList(nn.Linear(width * embedding_size, filters) for width in widths)
+        self.inputs = [width * embedding_size for width in widths]
+        self.filters = nn.ModuleList(nn.Linear(size, filters) for size in self.inputs)
 
     def forward(self, windows: Tensor, starts: Tensor) -> Tensor:
         """`windows` is (token, widest, embedding): each token and those after it, with zeros past its sentence."""
         flat = windows.flatten(1)
         tokens = torch.arange(len(flat), device=flat.device)
-        maxima = [group_max(bank(flat[:, : bank.weight.shape[1]]), tokens, starts) for bank in self.filters]  # type: ignore[index]
+        responses = (bank(flat[:, :size]) for bank, size in zip(self.filters, self.inputs, strict=True))
+        maxima = [group_max(response, tokens, starts) for response in responses]
         return torch.cat(maxima, -1).relu()  # (sentence, size)
 
 

@@ -23,7 +23,8 @@ _RULES = [
             BYLINE,
             rf"""(?-i:(?:By|BY|(?:Written|Posted|Story|Words)\ by):?\ (?!(?i:{_MONTH}|{_DAY})\W*$){_NAME}
                 (?:[,|]?\ (?:{_NAME}|and|for|in|de|van|von|[&|]|\d+|correspondent|reporter|editor|staff|writer))*+\W*$)
-            | by\W*$ | (?:additional\ )?(?:reporting|editing)\ by\b | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)
+            | by\W*$ | (?:additional\ )?(?:reporting|editing)\ by\b
+            | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)
             | authors?\ ?:""",
         ),
         (
@@ -48,8 +49,10 @@ _RULES = [
             | (?:sign\ up|register|get|join|receive|enter)\b.{{0,80}}\b(?:newsletters?|inbox|mailing\ list|alerts)\b
             | sign\ up\ (?:for|to)\ (?:our|get|receive)\b | (?:log|sign)\ in\ to\ (?:continue|read|comment)
             | already\ a\ (?:subscriber|member) | become\ a\ (?:subscriber|supporter|member\ (?:today|now))
-            | support\ (?:our|independent|local)\ journalism | to\ continue\ reading | download\ (?:our|the)\ .{{0,30}}app\b
-            | (?:follow|like)\ (?:us\b|@|.{{1,40}}\ on\ {_PLATFORM}) | share\ (?:this(?:\ (?:article|story|page|post)|\W*$)|on\ {_PLATFORM})
+            | support\ (?:our|independent|local)\ journalism | to\ continue\ reading
+            | download\ (?:our|the)\ .{{0,30}}app\b
+            | (?:follow|like)\ (?:us\b|@|.{{1,40}}\ on\ {_PLATFORM})
+            | share\ (?:this(?:\ (?:article|story|page|post)|\W*$)|on\ {_PLATFORM})
             | (?:click|tap)\ here\b | scroll\ down\ for\b | skip\ to\ (?:main\ )?content
             | (?:read\ (?:more|next|also)|also\ (?:read|watch)|see\ also|related(?:\ \w+)?|read|watch)\ ?[:|]
             | (?:read\ (?:more|next)|e-?mail\ to\ a\ friend)\W*$ )""",
