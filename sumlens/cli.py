@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import shlex
 import sys
@@ -18,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
-    return int(text)
+    return min(int(text), sys.maxsize)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -80,6 +81,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv, argparse.Namespace(typed=shlex.join(["sumlens", *argv])))
     from summarizers import InputError  # after parsing, so that --help is quick
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as it was read; Windows would write a pipe in a code page
     try:
         importlib.import_module(f"sumlens.commands.{arguments.command}").run(arguments)
         sys.stdout.flush()

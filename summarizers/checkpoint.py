@@ -36,6 +36,8 @@ def _names(folder: Path) -> set[str]:
 def save(folder: Path, name: str, network: Network, provenance: Mapping[str, Any]) -> None:
     check_replaceable(folder)
     tensors = {key: value.detach().cpu().half().contiguous() for key, value in network.state_dict().items()}
+    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+        raise InputError(f"The weights of {name} don't fit in float16: training diverged, so lower learning_rate.")
     files = {WEIGHTS: safetensors.torch.save(tensors), VOCABULARY: json.dumps(network.vocabulary.tokens).encode()}
     card = {
         "format_version": FORMAT_VERSION,
@@ -79,11 +81,13 @@ def load_network(folder: Path) -> Network:
         if card["kind"] not in NETWORKS:
             raise InputError(f"The checkpoint {folder} holds a network of unknown kind {card['kind']!r}.")
         kind = NETWORKS[card["kind"]]
-        network = kind(kind.config_type(**card["config"]), Vocabulary(json.loads(files[VOCABULARY])))
+        defaults = asdict(kind.config_type())
+        config = kind.config_type(**{key: type(defaults[key])(value) for key, value in card["config"].items()})
+        network = kind(config, Vocabulary(json.loads(files[VOCABULARY])))
         network.load_state_dict(safetensors.torch.load(files[WEIGHTS]))
     except InputError:
         raise
-    except (KeyError, TypeError, ValueError, RuntimeError, AssertionError):
+    except (KeyError, TypeError, ValueError, RuntimeError, AssertionError, AttributeError):
         raise InputError(f"{damaged}: {CARD} does not describe its weights.") from None
     return network.requires_grad_(False)
 

@@ -12,7 +12,7 @@ COMMONPLACE = 0.12  # the rarity of a word that is in over a quarter of the trai
 
 @dataclass(frozen=True)
 class Step:
-    """One pick. Keys and indices count the document's sentences."""
+    """One pick. Keys and indices count the document's sentences. Steps past the 50th keep only their pick."""
 
     index: int
     score: float

@@ -72,3 +72,11 @@ def test_an_export_replaces_a_checkpoint_but_no_other_files(folder):
     with pytest.raises(InputError, match="more than a checkpoint"):
         checkpoint.save(folder, "third", network, {})
     assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_weights_that_overflow_are_not_exported(folder, tmp_path):
+    network = checkpoint.load_network(folder)
+    network.embedding.weight.fill_(1e6)
+    with pytest.raises(InputError, match="diverged"):
+        checkpoint.save(tmp_path / "broken", "broken", network, {})
+    assert not (tmp_path / "broken").exists()

@@ -56,6 +56,7 @@ def test_models(sumlens):
         ("train deepchannel --data corpus.jsonl", "too small"),
         ("train deepchannel --data corpus.jsonl --set epoch=2", "did you mean epochs"),
         ("train deepchannel --data corpus.jsonl --set batch_size=0", "at least 1"),
+        ("train wordcover --data corpus.jsonl --set vocabulary_size=5", "at least 20"),
         ("train deepchannel --data corpus.jsonl --device tpu", "Unknown device"),
         ("train lstm-seqlab-glove --data corpus.jsonl", "glove=FILE"),
         ("app --checkpoints nowhere", "No checkpoint"),
@@ -90,3 +91,9 @@ def test_a_failed_batch_leaves_the_earlier_output(sumlens, jsonl, tmp_path):
 def test_the_library_imports_neither_front_end_nor_training():
     code = "import summarizers, sys; summarizers.load(); print({'streamlit', 'sumlens', 'training'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_output_is_utf_8_whatever_the_code_page(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "sumlens", "summarize", "-", "-m", "lead"]
+    assert subprocess.check_output(command, input="Łódź voted.".encode()).decode().strip() == "Łódź voted."

@@ -30,10 +30,18 @@ def test_cases(case):
         ['" who pays ? " she asked .', "nobody knew ."],
         ["She joined the U.S. Army in May.", "It suited her."],
         ["it closed in 1987.", "nobody minded."],
+        ["Hi team.", "the build is red.", "can you fix it?", "i will look later.", "The tests pass."],
+        ["**The engine is fast.**", "It is *small.*", "He paused…", "Then it took 30 ms.", "The rest was slow."],
     ],
 )
 def test_running_text(sentences):
     assert split(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(("opening", "line_break"), [("> ", "\n> "), ("", "\n\n")], ids=["quoted", "double-spaced"])
+def test_wrapped_lines_are_joined(opening, line_break):
+    lines = ["The auditors called this morning and said that they would not be", "able to finish before Thursday."]
+    assert split(opening + line_break.join(lines)) == [" ".join(lines)]
 
 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
@@ -43,7 +51,9 @@ def test_sentences_are_ordered_verbatim_slices_that_lose_nothing(text):
         sentence.text == text[sentence.start : sentence.end] == sentence.text.strip() != "" for sentence in sentences
     )
     assert all(first.end <= second.start for first, second in pairwise(sentences))
-    assert "".join("".join(sentence.text for sentence in sentences).split()) == "".join(text.split())
+    assert "".join("".join(sentence.text for sentence in sentences).split()).replace(">", "") == "".join(
+        text.split()
+    ).replace(">", "")
 
 
 def test_a_passage_without_stops_is_cut_with_a_notice():

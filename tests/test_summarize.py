@@ -97,6 +97,7 @@ def test_threads_can_share_a_model(model, news, web_page):
     ("text", "arguments", "cause"),
     [
         (" \n", {}, "empty"),
+        (None, {}, "Expected text"),
         ("?! ...", {}, "no words"),
         ("Rain fell.", {"sentences": 0}, "at least 1"),
         ("Rain fell.", {"words": 2.5}, "whole number"),

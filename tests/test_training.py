@@ -33,25 +33,28 @@ def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tmp_path, name):
 
 def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypatch):
     def run(folder, *overrides):
-        (plan,) = plans(["lstm-pointer"], [toy_corpus], "quick", [*SMALL, "epochs=2", "validations=1", *overrides])
-        return (train(plan, tmp_path / folder, make_accelerator("cpu")) / checkpoint.WEIGHTS).read_bytes()
+        planned = plans(["lstm-seqlab", "lstm-pointer"], [toy_corpus], "quick", [*SMALL, "epochs=2", *overrides])
+        return [
+            (made / checkpoint.WEIGHTS).read_bytes()
+            for made in train(planned, tmp_path / folder, make_accelerator("cpu"))
+        ]
 
     whole, steps, schedule = run("whole"), [], loop._schedule
 
-    def die_once(step, *rest):
+    def die_in_the_second_model(step, *rest):
         steps.append(step)
-        if steps.count(25) == 1:
+        if step == 25 and steps.count(25) == 2:
             raise KeyboardInterrupt
         return schedule(step, *rest)
 
     monkeypatch.setattr(loop, "SAVE_EVERY", 0)
-    monkeypatch.setattr(loop, "_schedule", die_once)
+    monkeypatch.setattr(loop, "_schedule", die_in_the_second_model)
     with pytest.raises(KeyboardInterrupt):
         run("killed")
-    assert not (tmp_path / "killed" / "lstm-pointer").exists()
+    assert [path.name for path in (tmp_path / "killed").iterdir()] == ["lstm-seqlab"]
     killed_at = len(steps)
     assert run("killed") == whole
-    assert steps[killed_at] == 25
+    assert steps[killed_at:] == list(range(25, 40))
     monkeypatch.undo()
     assert run("other", "seed=1") != whole
 
@@ -59,7 +62,7 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypa
 def test_a_glove_file_sets_the_vectors(toy_corpus, tmp_path):
     (tmp_path / "glove.txt").write_text("2 3\nkaba 1 2 3\n. . . 0 0 0\nmoba 3 2 1\n\n")
     (plan,) = plans(["lstm-seqlab-glove"], [toy_corpus / "train.jsonl"], "quick", [f"glove={tmp_path / 'glove.txt'}"])
-    folder = train(plan, tmp_path, make_accelerator("cpu"))
+    (folder,) = train([plan], tmp_path, make_accelerator("cpu"))
     row = json.loads((folder / checkpoint.VOCABULARY).read_text()).index("kaba")
     vector = load_file(folder / checkpoint.WEIGHTS)["embedding.weight"][row]
     assert vector.tolist() == pytest.approx([-(1.5**0.5), 0, 1.5**0.5], abs=0.02)  # centred and scaled

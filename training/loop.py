@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numpy as np
@@ -64,8 +65,9 @@ def fit(
         started = time.monotonic()
         random = np.random.default_rng([settings.seed, 1, step])  # seeded by step, so that a resumed run is the same
         torch.manual_seed(int(random.integers(2**63)))
+        share_of_peak = _schedule(step, steps, settings)
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * _schedule(step, steps, settings)
+            group["lr"] = group["peak"] * share_of_peak
         batch = objective.collate([data[index] for index in indices], random)
         loss = model(*send_to_device(batch, accelerator.device))
         accelerator.backward(loss)
@@ -145,8 +147,11 @@ def _save(path: Path, parts: dict[str, Any], progress: Progress) -> None:
 def _resume(path: Path, parts: dict[str, Any]) -> Progress:
     if not path.exists():
         return Progress()
-    state = torch.load(path, map_location="cpu", weights_only=True)
-    for name, part in parts.items():
-        part.load_state_dict(state[name])
+    try:
+        state = torch.load(path, map_location="cpu", weights_only=True)
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+    except (RuntimeError, EOFError, UnpicklingError):
+        raise InputError(f"Cannot resume from {path}; delete it to start the run again.") from None
     log.info("Resuming from step %d.", state["progress"]["step"])
     return Progress(**state["progress"])

@@ -12,7 +12,7 @@ from training.data import Corpus
 from training.recipes import RECIPES, Recipe, recipe_for
 from training.settings import Settings
 
-_MAY_BE_ZERO = {"seed", "shortest", "word_counts"}  # every other whole number counts something
+_LEAST = {"seed": 0, "shortest": 0, "word_counts": 0, "size": 2, "vocabulary_size": 20}  # 1 for other whole numbers
 _ABOVE_ZERO = {"epochs", "learning_rate", "clip"}
 _SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight"}
 
@@ -70,7 +70,7 @@ def _parse(override: str, types: dict[str, Any]) -> tuple[str, Any]:
         return key, None
     if kind is str:
         return key, text
-    least = 1 if kind is int and key not in _MAY_BE_ZERO else 0
+    least = _LEAST.get(key, 1 if kind is int else 0)
     try:
         value = kind(text)
     except ValueError:

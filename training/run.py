@@ -1,8 +1,9 @@
-"""One run, from a plan to an exported checkpoint."""
+"""From plans to exported checkpoints."""
 
 import logging
 import os
 import platform
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -34,11 +35,22 @@ def make_accelerator(device: str = "auto") -> Accelerator:
     return Accelerator(cpu=not gpu, mixed_precision="bf16" if gpu and torch.cuda.is_bf16_supported() else "no")
 
 
-def train(plan: Plan, out: Path, accelerator: Accelerator, command: str = "") -> Path:
-    """Write out/NAME. A killed run goes on from its last minute when it is started again with the same plan."""
-    folder, settings = out / plan.name, plan.settings
-    checkpoint.check_replaceable(folder)
+def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: str = "") -> Iterator[Path]:
+    """Write out/NAME for each plan, and yield it. If killed and started again, it goes on from its last minute."""
+    for plan in plans:
+        checkpoint.check_replaceable(out / plan.name)
     out.mkdir(parents=True, exist_ok=True)
+    states = []
+    for plan in plans:
+        states.append(_run(plan, out / plan.name, accelerator, command))
+        yield out / plan.name
+    for state_file in states:  # only now, so that a kill during a later model doesn't cost the earlier ones
+        state_file.unlink()
+
+
+def _run(plan: Plan, folder: Path, accelerator: Accelerator, command: str) -> Path:
+    """Returns the file that holds the run's state."""
+    settings = plan.settings
     data = TrainingData(plan.corpora, settings.train_limit, settings.valid_limit)
     log.info("Training %s on %s articles, on %s.", plan.name, f"{len(data):,}", accelerator.device)
     objective = plan.recipe.objective(_initial_network(plan, data), settings)
@@ -60,9 +72,8 @@ def train(plan: Plan, out: Path, accelerator: Accelerator, command: str = "") ->
         "history": progress.history,
     }
     checkpoint.save(folder, plan.name, objective.network, provenance)
-    state_file.unlink()
     accelerator.free_memory()
-    return folder
+    return state_file
 
 
 def _initial_network(plan: Plan, data: TrainingData) -> Network:

@@ -26,7 +26,7 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
         low, spread = min(read), max(read) - min(read) or 1
         cells += [
             {
-                "Model": result.name,
+                "Model": result.summary.model,
                 "Sentence": index + 1,
                 "Text": textwrap.shorten(sentences[index].line, 400),
                 "Score": round(summary.scores[index], 3),
@@ -39,7 +39,7 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
             }
             for index in shown
         ]
-    names = [result.name for result in results]
+    names = [result.summary.model for result in results]
     x = alt.X("Sentence:O", axis=alt.Axis(labelAngle=0, labelOverlap=True, orient="top"))
     y = alt.Y(
         "Model:N",

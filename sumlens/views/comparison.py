@@ -41,8 +41,8 @@ def _card(result: Result) -> str:
     facts = f"{counted(len(summary.text.split()), 'word')} · {1000 * result.seconds:,.0f} ms"
     notices = "".join(f'<p class="sl-note">{escape(notice)}</p>' for notice in summary.notices)
     return (
-        f'<section class="sl-card" style="--model: {colour(result.name)}">'
-        f'<div class="sl-name">{escape(result.name)}</div>'
+        f'<section class="sl-card" style="--model: {colour(result.summary.model)}">'
+        f'<div class="sl-name">{escape(result.summary.model)}</div>'
         f'<p class="sl-note">{facts}</p>{sentence_list(summary)}{notices}</section>'
     )
 
@@ -51,4 +51,4 @@ def _measures(result: Result, reference: str) -> dict[str, object]:
     text = result.summary.text
     scores = dict(zip(METRIC_NAMES.values(), rouge(text, [reference]), strict=True)) if reference else {}
     sizes = {"Sentences": len(result.summary.indices), "Words": len(text.split())}
-    return {"Model": result.name, **scores, **sizes, "Time (ms)": 1000 * result.seconds}
+    return {"Model": result.summary.model, **scores, **sizes, "Time (ms)": 1000 * result.seconds}

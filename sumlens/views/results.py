@@ -2,7 +2,7 @@
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
@@ -13,6 +13,8 @@ from sumlens.views.style import literal
 from summarizers import InputError, Summary
 from summarizers.models.base import Summarizer
 from summarizers.registry import checkpoints_in
+
+_LONG_TEXT = 50_000  # characters; such results take megabytes each, so fewer are kept
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,6 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    name: str
     summary: Summary
     seconds: float
 
@@ -41,13 +42,22 @@ def sources() -> dict[str, str | Path]:
 def summarize(name: str, request: Request, reference: str | None = None) -> Result | None:
     """None, once the reason is shown, if the model or the text can't be used."""
     try:
-        return _summarize(name, request, reference)
+        return (_long if len(request.text) > _LONG_TEXT else _short)(name, request, reference)
     except InputError as error:
         st.error(literal(str(error)))
         return None
 
 
 @st.cache_resource(max_entries=64, ttl="1h", show_spinner="Summarizing…")
+def _short(name: str, request: Request, reference: str | None) -> Result:
+    return _summarize(name, request, reference)
+
+
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner="Summarizing a long text…")
+def _long(name: str, request: Request, reference: str | None) -> Result:
+    return _summarize(name, request, reference)
+
+
 def _summarize(name: str, request: Request, reference: str | None) -> Result:
     model = _load(name)
     options = {} if reference is None else {"reference": reference}
@@ -55,7 +65,7 @@ def _summarize(name: str, request: Request, reference: str | None) -> Result:
     summary = model.summarize(
         request.text, request.sentences, request.words, skip_boilerplate=request.skip_boilerplate, **options
     )
-    return Result(name, summary, time.perf_counter() - started)
+    return Result(replace(summary, model=name), time.perf_counter() - started)
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)

@@ -37,7 +37,7 @@ def sentence_list(summary: Summary) -> str:
 
 def full(result: Result) -> None:
     summary = result.summary
-    st.html(f'<div class="sl-main" style="--model: {colour(result.name)}">{sentence_list(summary)}</div>')
+    st.html(f'<div class="sl-main" style="--model: {colour(result.summary.model)}">{sentence_list(summary)}</div>')
     st.caption(
         f"{len(summary.indices)} of {counted(len(summary.document.sentences), 'sentence')} · "
         f"{len(summary.text.split()):,} of {counted(len(summary.document.text.split()), 'word')} · "

@@ -43,8 +43,6 @@ def read_corpus(path: Path, *, need_references: bool = True) -> Iterator[Article
             text = _text(row, "article", where)
             if len(text) > MAX_CHARACTERS:
                 raise InputError(f"{where}: the article has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-            if not any(map(str.isalnum, text)):
-                raise InputError(f"{where}: the article has no words.")
             references = _references(row, where) if need_references else ()
             domain = row.get("domain")
             yield Article(_id(row, number, where), text, references, None if domain is None else str(domain), where)
@@ -91,9 +89,13 @@ def _text(row: dict[str, Any], key: str, where: str) -> str:
     if key not in row:
         raise InputError(f'{where}: no "{key}" field; it has {list(row)}.')
     value = row[key]
-    if not isinstance(value, str) or not value.strip():
-        raise InputError(f'{where}: "{key}" is empty or not text.')
-    return value
+    if not _has_words(value):
+        raise InputError(f'{where}: "{key}" is not text, or has no words.')
+    return str(value)
+
+
+def _has_words(value: object) -> bool:
+    return isinstance(value, str) and any(map(str.isalnum, value))
 
 
 def _id(row: dict[str, Any], default: int, where: str) -> str | int:
@@ -107,6 +109,6 @@ def _references(row: dict[str, Any], where: str) -> tuple[str, ...]:
     references = row.get("references")
     if not references:
         return (_text(row, "summary", where),)
-    if not isinstance(references, list) or not all(isinstance(text, str) and text.strip() for text in references):
+    if not isinstance(references, list) or not all(map(_has_words, references)):
         raise InputError(f'{where}: "references" must be a list of texts.')
     return tuple(references)

@@ -13,6 +13,7 @@ from summarizers.text.document import Sentence
 
 DEFAULT_SENTENCES = 3
 NEARLY_FULL = 0.75  # past this share of a word limit, a summary isn't padded with whatever short sentence fits
+_RECORDED_STEPS = 50  # every candidate of every step of a very long summary would take quadratic memory
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Picker:
                 self._most = len(self.steps)
                 return None
             best = self._best(scores, fitting) if fitting.any() else best
+        if len(self.steps) >= _RECORDED_STEPS:
+            record, glimpse = False, None
         rivals = np.flatnonzero(self.unpicked & np.isfinite(scores)).tolist() if record else []
         candidates = dict(zip(rivals, scores[rivals].tolist(), strict=True))
         attention = {} if glimpse is None else dict(enumerate(glimpse.tolist()))

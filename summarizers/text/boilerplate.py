@@ -12,7 +12,11 @@ _LONGEST_HEADING, _LONGEST_MENU_ITEM, _LONGEST_NOTICE = 20, 4, 45  # words
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _DATE_PART = rf"(?:\d+(?:st|nd|rd|th|am|pm)?|{_MONTH}|{_DAY}|[ap]\.?m|[ecmp][sd]?t|gmt|bst|utc|ist|at|on)\b\W*+"
-_NAME = r"[A-ZÀ-Þ][\w.'’-]*+"
+_NAME = r"(?-i:[A-ZÀ-Þ])[\w.'’-]*+"
+_LINK = r"(?:and|for|in|on|via|of|the|de|van|von|by|editing|correspondent|reporter|editor|staff|writer|\d+)\b"
+_ONLY_NAMES = rf"{_NAME}(?:\W++(?:{_NAME}|{_LINK}))*+\W*$"  # no verb follows, so this is no sentence of the article
+_PICTURE = r"(?:photo(?:graph)?|image|picture|illustration)s?"
+_AGENCY = r"(?:getty\ images|ap\ photo|shutterstock|reuters(?=/))"
 _PLATFORM = r"(?:twitter|facebook|instagram|youtube|tiktok|whatsapp|linkedin|x)\b"
 
 # Each pattern is tried at the first letter or digit of a sentence.
@@ -21,38 +25,36 @@ _RULES = [
     for reason, pattern in [
         (
             BYLINE,
-            rf"""(?-i:(?:By|BY|(?:Written|Posted|Story|Words)\ by):?\ (?!(?i:{_MONTH}|{_DAY})\W*$){_NAME}
-                (?:[,|]?\ (?:{_NAME}|and|for|in|de|van|von|[&|]|\d+|correspondent|reporter|editor|staff|writer))*+\W*$)
-            | by\W*$ | (?:additional\ )?(?:reporting|editing)\ by\b
-            | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)
-            | authors?\ ?:""",
+            rf"""(?:(?:written|posted|story|words|(?:additional\ )?reporting|editing)\ )?
+                by:?\ (?!(?:{_MONTH}|{_DAY})\W*$){_ONLY_NAMES}
+            | by\W*$ | posted\ by\ \S+\ on\ (?:{_DATE_PART})++$ | authors?\ ?:
+            | additional\ reporting\ by\b | reporting\ by\ .*;\ editing\ by\b
+            | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)""",
         ),
         (
             DATE,
             rf"""(?:(?:first\ |last\ )?(?:published|updated|posted|modified)\W*+(?:{_DATE_PART})*+
-            | (?=.*\d{{4}})(?:{_DATE_PART}){{3,}}+ | \d+\ min(?:ute)?s?\ read\W* )$
-            | (?:last\ )?(?:published|updated)\ ?:""",
+            | (?=.*\d{{4}})(?:{_DATE_PART}){{3,}}+ | \d+\ min(?:ute)?s?\ read\W* )$""",
         ),
         (
             CREDIT,
-            r"""(?:file\ )?(?:photo(?:graph)?|image|picture|illustration|video|credit|caption)s?
-                (?:\ (?:credit|source|caption|copyright))?\ ?[:|©]
-            | (?:photo(?:graph)?|image|picture|illustration)s?\ (?:by|courtesy|credit|via)\b
+            rf"""(?:file\ )?(?:{_PICTURE}|videos?|credits?|caption)(?:\ (?:credit|source|caption|copyright))?\ ?[:|©]
+            | {_PICTURE}\ (?:courtesy|credit)\b | (?:{_PICTURE}\ (?:by|via)\ |credit\.\.\.){_ONLY_NAMES}
             | (?:image|media)\ (?:caption|copyright|source,) | (?:figure|fig\.)\ \d+\ ?[:.](?!\d)
-            | (?:[\w.'-]+[ /]){0,5}(?:getty\ images|ap\ photo|shutterstock)(?:/[\w ]{1,30})?\W*$""",
+            | (?=.*{_AGENCY}|[^/]+\ [^/]+/.*\)$){_ONLY_NAMES}""",
         ),
         (
             PROMOTION,
             rf"""(?:please\ )?(?:
               (?:subscribe|sign[ -]up)(?:\W*$|\ (?:now|today|here|for\ free)\b)
-            | subscribe\ (?:to|for|and)\b
-            | (?:sign\ up|register|get|join|receive|enter)\b.{{0,80}}\b(?:newsletters?|inbox|mailing\ list|alerts)\b
-            | sign\ up\ (?:for|to)\ (?:our|get|receive)\b | (?:log|sign)\ in\ to\ (?:continue|read|comment)
+            | subscribe\ (?:to|for|and)\b | to\ unsubscribe\b | sign\ up\ (?:for|to)\ (?:our|the|get|receive)\b
+            | (?:sign\ up|register|get|join|receive|enter)\b.{{0,80}}\b(?:newsletters?|inbox|mailing\ list)\b
+            | (?:log|sign)\ in\ to\ (?:continue|read|comment) | you\ have\ .{{0,30}}\bfree\ articles?\b
             | already\ a\ (?:subscriber|member) | become\ a\ (?:subscriber|supporter|member\ (?:today|now))
             | support\ (?:our|independent|local)\ journalism | to\ continue\ reading
             | download\ (?:our|the)\ .{{0,30}}app\b
-            | (?:follow|like)\ (?:us\b|@|.{{1,40}}\ on\ {_PLATFORM})
-            | share\ (?:this(?:\ (?:article|story|page|post)|\W*$)|on\ {_PLATFORM})
+            | follow\ (?:us\b|@|.{{1,40}}\ on\ {_PLATFORM}) | (?:like\ us|share)\ on\ {_PLATFORM}
+            | share\ this(?:\ (?:article|story|page|post)|\W*$)
             | (?:click|tap)\ here\b | scroll\ down\ for\b | skip\ to\ (?:main\ )?content
             | (?:read\ (?:more|next|also)|also\ (?:read|watch)|see\ also|related(?:\ \w+)?|read|watch)\ ?[:|]
             | (?:read\ (?:more|next)|e-?mail\ to\ a\ friend)\W*$ )""",
@@ -60,14 +62,16 @@ _RULES = [
         (
             LEGAL,
             r"""(?:advertisement|sponsored(?:\ content)?)\W*$ | (?:story|article)\ continues\ (?:below|after)
-            | copyright\ (?:©|\(c\)|\d{4}) | .{0,100}\ball\ rights\ reserved
-            | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies""",
+            | copyright\ (?:©|\(c\)|\d{4}) | .{0,100}\ball\ rights\ reserved | this\ material\ may\ not\ be\ published
+            | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies
+            | we\ may\ earn\ (?:an?\ )?(?:affiliate\ )?commission | your\ browser\ does\ not\ support""",
         ),
     ]
 ]
 _LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someone's speech, not the page's
 _MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
-_SHORT_QUESTION = re.compile(r"\w\S*(?: \S+){0,7}\?")
+_SHORT_QUESTION = re.compile(r"(?i:what|why|how|who|where|when|which)\S*(?: \S+){0,7}\?")
+_SPEAKER = re.compile(r"\w[\w .'-]{0,30}: \S")
 
 
 def reasons(blocks: Sequence[Sequence[str]]) -> list[str | None]:
@@ -102,6 +106,8 @@ def _by_layout(blocks: Sequence[Sequence[str]]) -> list[str | None]:
     notes = sum(size for size, is_bare in zip(sizes, bare, strict=True) if is_bare and size > _LONGEST_MENU_ITEM)
     items = [bool(LIST_MARKER.match(line)) for line in lines]
     tiny = [bare[index] and not items[index] and size <= _LONGEST_MENU_ITEM for index, size in enumerate(sizes)]
+    turns = [bool(_SPEAKER.match(line)) for line in lines]
+    dialogue = sum(turns) >= max(3, len(lines) / 2)
 
     def reason(index: int, line: str) -> str | None:
         if MARKDOWN_HEADING.match(line):
@@ -109,7 +115,7 @@ def _by_layout(blocks: Sequence[Sequence[str]]) -> list[str | None]:
         separators = len(_MENU_SEPARATOR.findall(line))
         if separators >= 2 and sizes[index] <= 5 * separators and not is_finished(line):
             return MENU
-        if prose <= notes / 2:
+        if prose <= notes / 2 or (dialogue and turns[index]):
             return None
         last = index == len(lines) - 1
         if items[index]:  # "2. Methods" is a heading when no other item is next to it

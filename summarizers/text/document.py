@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from summarizers.errors import InputError
 from summarizers.text import boilerplate
-from summarizers.text.layout import blocks
+from summarizers.text.layout import QUOTE_PREFIX, blocks
 from summarizers.text.sentences import Style, sentence_spans
 from summarizers.text.tokens import tokenize, words
 
@@ -28,8 +28,9 @@ class Sentence:
 
     @property
     def line(self) -> str:
-        """The text on one line, with single spaces."""
-        return " ".join(self.text.split())
+        """The text on one line, with single spaces, and without the > that opened its later lines."""
+        first, line_break, rest = self.text.partition("\n")
+        return " ".join((first + line_break + QUOTE_PREFIX.sub("", rest)).split())
 
     @property
     def length(self) -> int:
@@ -46,15 +47,18 @@ class Document:
 
     @classmethod
     def from_text(cls, text: str) -> "Document":
+        if not isinstance(text, str):
+            raise InputError(f"Expected text, not {type(text).__name__}.")
         check_size(text)
-        style = Style.of(text)
+        plain = QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), text)
+        style = Style.of(plain)
         spans: list[list[tuple[int, int]]] = []
         guessed = False
-        for block in blocks(text):
-            found = sentence_spans(text[block.start : block.end], style)
-            spans.append([piece for a, b in found for piece in _pieces(text, block.start + a, block.start + b)])
+        for block in blocks(plain):
+            found = sentence_spans(plain[block.start : block.end], style)
+            spans.append([piece for a, b in found for piece in _pieces(plain, block.start + a, block.start + b)])
             guessed |= len(spans[-1]) > len(found)
-        reasons = boilerplate.reasons([[" ".join(text[a:b].split()) for a, b in block] for block in spans])
+        reasons = boilerplate.reasons([[" ".join(plain[a:b].split()) for a, b in block] for block in spans])
         flat = (span for block in spans for span in block)
         sentences = tuple(
             Sentence(text[a:b], a, b, tokenize(text[a:b]), reason) for (a, b), reason in zip(flat, reasons, strict=True)

@@ -11,6 +11,7 @@ _LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
 _FINISHED = re.compile(r"""[.!?…:。！？](?:\s?["'”’»)\]*_]|\s?\[\w{1,4}\]){0,6}$""")
 _DANGLING = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|for|by|with|from|at|that|its|their|is|was))$")
+QUOTE_PREFIX = re.compile(r"^(?:> ?)+", re.MULTILINE)  # as in e-mail and Markdown
 _WIDEST_WRAP = 160
 
 
@@ -28,21 +29,22 @@ def is_finished(text: str) -> bool:
 def blocks(text: str) -> list[Block]:
     """The stretches of text that no sentence crosses."""
     lines = [Block(m.start(), m.start() + len(m[0].rstrip())) for m in _LINE.finditer(text)]
+    pairs = {below: (text[above.start : above.end], text[below.start : below.end]) for above, below in pairwise(lines)}
     neighbours = {
-        below: (text[above.start : above.end], text[below.start : below.end])
-        for above, below in pairwise(lines)
-        if not _is_paragraph_gap(text[above.end : below.start])
+        below: pairs[below] for above, below in pairwise(lines) if not _is_paragraph_gap(text[above.end : below.start])
     }
     cased = not text.islower()
     width = _wrap_width(list(neighbours.values()))
     joined: list[Block] = []
     for line in lines:
         if line in neighbours:
-            in_list = bool(LIST_MARKER.match(text, joined[-1].start))
-            if _is_wrap(*neighbours[line], width, cased, in_list):
-                joined[-1] = Block(joined[-1].start, line.end)
-                continue
-        joined.append(line)
+            wrapped = _is_wrap(*neighbours[line], width, cased, bool(LIST_MARKER.match(text, joined[-1].start)))
+        else:  # text copied from a PDF can have a blank line inside a sentence
+            wrapped = cased and line in pairs and _is_cut(*pairs[line])
+        if wrapped:
+            joined[-1] = Block(joined[-1].start, line.end)
+        else:
+            joined.append(line)
     return joined
 
 
@@ -55,6 +57,13 @@ def _runs_on(above: str, below: str) -> bool:
     if is_finished(above) or LIST_MARKER.match(below):
         return False
     return below.split(maxsplit=1)[0].islower() or bool(_DANGLING.search(above[-8:]))
+
+
+def _is_cut(above: str, below: str) -> bool:
+    """Like _runs_on, but sure enough to cross a blank line."""
+    opening = below.split(maxsplit=1)[0].rstrip(",.")
+    prose = len(above) >= 40 and not MARKDOWN_HEADING.match(above)
+    return prose and opening.isalpha() and opening.islower() and _runs_on(above, below)
 
 
 def _wrap_width(neighbours: list[tuple[str, str]]) -> float | None:

@@ -15,12 +15,14 @@ from summarizers.text.layout import LIST_MARKER
 
 _PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", '"""""\'\'        ')
 _INNER_STOP = re.compile(
-    rf"(?<![\w.'])(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
+    rf"(?<![\w.'])(?!(?<=\d )ms\.)(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
     rf"|(?<![\w.'])(?i:{'|'.join(sorted(abbreviations.BEFORE_NUMBER))})\.(?= *\(?[A-Z]?\d)"
     r"|(?<!\.)\b[A-Z]\.(?= [A-Z]\.)|^\d(?:\.\d+)+\.|(?<= )v\.|(?<= )\.(?=\w)"
 )
 _ATTACHED_STOP = re.compile(r"(?<=\S)\.|\.(?=\S)")
 _CITATIONS = re.compile(r"""(?<=[.!?"')])(?: ?\[(?:\d[\d, –-]{0,20}|[a-z]|citation needed|note \d+)\])+""")
+_CLOSING_EMPHASIS = re.compile(r"(?<=[.!?])[*_]+(?!\S)")
+_FINAL_ELLIPSIS = re.compile(r"…(?= [A-Z][a-z])")
 _AFTER_NUMBER = re.compile(r"(?<=\d\. )[a-z]")
 _MISSING_SPACE = re.compile(
     r"""(?:(?<=[a-z]{2})|(?<=\d\d)|(?<=[)"?%]))[.!?]["')]?(?=(?:[A-Z][a-z]+|[AI])[ ,'])|[。！？]+"""
@@ -67,7 +69,7 @@ class Style:
     def of(cls, text: str) -> "Style":
         capitals = len(re.findall(r"(?m)(?:^|[.!?] )\W{0,3}[A-Z]", text))
         return cls(
-            cased=capitals >= max(1, len(re.findall(r"[a-z]{4} ?\. [a-z]+\b", text))),
+            cased=capitals >= max(1, 2 * len(re.findall(r" [a-z]{3,20} ?\. (?=[a-z]+\b)", text))),
             tokenized=len(re.findall(r"[^.] \.(?!\S| \.)", text)) > len(re.findall(r"\w{4}\.(?!\S)", text)),
         )
 
@@ -94,6 +96,7 @@ def _mask(block: str, style: Style) -> str:
         masked = marker[0].replace(".", "_") + masked[marker.end() :]
     if style.tokenized:
         return _ATTACHED_STOP.sub("_", masked)
+    masked = _CLOSING_EMPHASIS.sub(lambda match: ")" * len(match[0]), _FINAL_ELLIPSIS.sub("!", masked))
     if not style.cased:  # Punkt takes a number with a stop, before lower case, for an ordinal
         masked = _AFTER_NUMBER.sub(lambda match: match[0].upper(), masked)
     return _INNER_STOP.sub(lambda match: match[0].replace(".", "_"), masked.replace(". . .", "....."))
