@@ -56,6 +56,14 @@ def test_swap_gains_are_differences_in_the_oracles_score():
     assert gains[0].tolist() == pytest.approx([0, *(without_first[1:3] - without_first[3]), 0], abs=1e-6)
 
 
+def test_the_losses_over_swaps():
+    overlaps = Overlaps.of([Oracle([["a"], ["b"]], [["b"]])])  # swapping a for b gains (1 + 0) / 2
+    logits, picks = torch.tensor([[[0.0, math.log(3)]]]), torch.tensor([[0]])
+    assert overlaps.expected_gain(logits, picks).item() == pytest.approx(3 / 4 * 1 / 2)
+    entropy = -(1 / 4 * math.log(1 / 4) + 3 / 4 * math.log(3 / 4))
+    assert overlaps.ranking_loss(logits, picks, temperature=0.5 / math.log(3)).item() == pytest.approx(entropy)
+
+
 def test_a_contrastive_pair_differs_in_one_sentence(build):
     objective = build("deepchannel")
     sentences, contrasts, _ = collate(objective, EXAMPLE)
@@ -71,7 +79,7 @@ def test_a_contrastive_pair_differs_in_one_sentence(build):
 
 
 def test_equations_4_and_6(build):
-    objective = build("deepchannel", "rouge_weight=0", "contrast=1", "penalty=0.1")
+    objective = build("deepchannel", "rouge_weight=0", "ranking_weight=0", "contrast=1", "penalty=0.1")
     network, batch = objective.network, collate(objective, EXAMPLE)
     document, positive, negative = (network.encode(batch[0])[indices] for indices in batch[1])
     (better, attention), (worse, _) = (

@@ -49,7 +49,7 @@ class Contrastive(Objective):
         return (
             self.network.batch([sentence[: self.settings.max_words] for sentence in sentences]),
             Contrasts(*map(padded, zip(*rows, strict=True))),
-            Overlaps.of(list(oracles)) if self.settings.rouge_weight else None,
+            Overlaps.of(list(oracles)) if self.settings.rouge_weight or self.settings.ranking_weight else None,
         )
 
     def _article(self, example: Example) -> list[list[str]]:
@@ -69,14 +69,12 @@ class Contrastive(Objective):
         if overlaps is None:
             return loss.mean()
         logits, picks = self._extract(network.pairs(document, document), in_document)
-        if settings.label_temperature:
-            target = (
-                (overlaps.swap_gains(picks) / settings.label_temperature)
-                .masked_fill(logits <= NEVER, NEVER)
-                .softmax(-1)
-            )
-            loss = loss - (target * logits.log_softmax(-1)).sum((1, 2))
-        return loss.mean() - settings.rouge_weight * overlaps.expected_gain(logits, picks)
+        ranking = overlaps.ranking_loss(logits, picks, settings.temperature)
+        return (
+            loss.mean()
+            + settings.ranking_weight * ranking
+            - settings.rouge_weight * overlaps.expected_gain(logits, picks)
+        )
 
     def _extract(self, pairs: Pairs, in_document: Tensor) -> tuple[Tensor, Tensor]:
         """Algorithm 1 for the whole batch: (article, step, sentence) logits and (article, step) picks."""

@@ -13,7 +13,7 @@ from training.recipes import RECIPES, Recipe, recipe_for
 from training.settings import Settings
 
 _LEAST = {"seed": 0, "shortest": 0, "word_counts": 0, "size": 2, "vocabulary_size": 20}  # 1 for other whole numbers
-_ABOVE_ZERO = {"epochs", "learning_rate", "clip"}
+_ABOVE_ZERO = {"epochs", "learning_rate", "clip", "temperature"}
 _SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight"}
 
 

@@ -45,8 +45,8 @@ RECIPES = {
         for encoder in ("lstm", "transformer")
         for decoder, objective in (("seqlab", Labelling), ("pointer", Pointing))
     },
-    "deepchannel": Recipe(DeepChannel, Contrastive, presets.DEEPCHANNEL),
-    "wordcover": Recipe(WordCover, WordChances, presets.WORDCOVER, corpora=(*NEWS, "domains/*")),
+    "deepchannel": Recipe(DeepChannel, Contrastive, presets.deepchannel()),
+    "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), corpora=(*NEWS, "domains/*")),
 }
 
 

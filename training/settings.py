@@ -46,5 +46,8 @@ class ContrastiveSettings(OracleSettings):
 
     contrast: float = 1.0  # the weight of equation 4
     penalty: float = 0.001  # alpha of equation 6
-    sharpness: float = 50.0  # for rouge_weight: scales a candidate's mean salience to a logit
-    label_temperature: float = 0.0
+    # The paper has 0: it learns from one pair an article, and never from summaries made of the article's sentences.
+    # This weighs a loss that ranks every candidate of each greedy step by the ROUGE that it would give.
+    ranking_weight: float = 0.0
+    temperature: float = 0.03  # of the ranking's target, in ROUGE from 0 to 1
+    sharpness: float = 50.0  # scales a candidate's mean salience to a logit, for ranking_weight and rouge_weight

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from summarizers.evaluation.oracle import Oracle
+from summarizers.models.layers import NEVER
 
 
 class Overlaps(NamedTuple):
@@ -32,6 +33,11 @@ class Overlaps(NamedTuple):
     def expected_gain(self, logits: Tensor, picks: Tensor) -> Tensor:
         """The mean gain for an article if each pick were drawn anew from its (article, pick, sentence) logits."""
         return (logits.softmax(-1) * self.swap_gains(picks)).sum() / len(picks)
+
+    def ranking_loss(self, logits: Tensor, picks: Tensor, temperature: float) -> Tensor:
+        """Cross-entropy of those logits against a softmax of the gains, which teaches the order of all candidates."""
+        target = (self.swap_gains(picks) / temperature).masked_fill(logits <= NEVER, NEVER).softmax(-1)
+        return -(target * logits.log_softmax(-1) * (logits > NEVER)).sum() / len(picks)
 
     def swap_gains(self, picks: Tensor) -> Tensor:
         """(article, pick, sentence): the change in the oracle's score if the sentence replaces the pick.
