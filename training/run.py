@@ -57,7 +57,11 @@ def _run(plan: Plan, folder: Path, accelerator: Accelerator, command: str) -> Pa
     objective.prepare(data)
     identity = (plan.name, settings, plan.config, data.description, folder.resolve(), _hashes_of_other_inputs(plan))
     state_file = cache_folder("runs", *identity).with_suffix(".pt")
-    progress = fit(objective, data, Validation(data.validation, settings.valid_sentences), accelerator, state_file)
+    torch.set_flush_denormal(True)  # saturated gates and softmaxes give tiny gradients, on which a CPU crawls
+    try:
+        progress = fit(objective, data, Validation(data.validation, settings.valid_sentences), accelerator, state_file)
+    finally:
+        torch.set_flush_denormal(False)
     provenance = {
         "command": command,
         "preset": plan.preset,

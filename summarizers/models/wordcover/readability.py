@@ -15,7 +15,7 @@ from summarizers.text.document import Sentence
 from summarizers.text.layout import is_finished
 from summarizers.text.tokens import words
 
-FRAGMENT, CAPTION, HALF_QUOTE, STRANDED, BAD_OPENING, NEAR_DUPLICATE = 0.02, 0.01, 0.004, 0.003, 0.03, 0.02
+FRAGMENT, CAPTION, HALF_QUOTE, STRANDED, BAD_OPENING, NEAR_DUPLICATE = 0.02, 0.01, 0.012, 0.003, 0.03, 0.02
 _SHORTEST = 6  # words
 _SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
 

@@ -18,8 +18,7 @@ from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
 from summarizers.text.tokens import word_spans
 
-BIGRAM_SHARE = 0.5  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
-LENGTH_SCALE = 1.0
+BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK = 12, 3
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
@@ -53,7 +52,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     beams = beam_search(
         _coverage(forecast, spans),
         lengths[candidates],
-        LENGTH_SCALE * forecast.length,
+        forecast.length,
         width=max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
         costs=costs,
         sizes=sizes[candidates],
