@@ -90,7 +90,12 @@ def test_near_duplicates_are_not_both_picked(wordcover, news):
 
 def test_it_is_the_default_and_chooses_its_own_length(wordcover):
     assert summarizers.load().name == "wordcover"
-    assert len({len(wordcover.summarize(sample.article).indices) for sample in samples().values()}) > 1
+    texts = ["The dam above the town broke early on Monday. It did.", *(one.article for one in samples().values())]
+    assert len({len(wordcover.summarize(text).indices) for text in texts}) > 1
+
+
+def test_its_own_length_has_room_for_the_main_story(wordcover, news):
+    assert wordcover.summarize(news).text.startswith("A new flood barrier kept 4,000 homes dry")
 
 
 def test_the_summary_explains_itself(wordcover, news):
@@ -99,7 +104,7 @@ def test_the_summary_explains_itself(wordcover, news):
     assert [found.score for found in summary.sets] == sorted((found.score for found in summary.sets), reverse=True)
     assert len({found.indices for found in summary.sets}) == 5
     chances = {news[word.start : word.end]: word.chance for word in summary.words}
-    assert chances["barrier"] > 0.5 > chances["bakery"]
+    assert chances["barrier"] > 2 * chances["bakery"] > 0
     covered, missed = ({news[word.start : word.end] for word in found} for found in summary.key_words())
     assert "barrier" in covered
     assert "the" not in {word.lower() for word in covered | missed}

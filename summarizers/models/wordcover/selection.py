@@ -19,6 +19,9 @@ from summarizers.text.document import Sentence
 from summarizers.text.tokens import word_spans
 
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
+# Where the network expects a one-line abstract, as it does for text in the BBC's style, the sets that match that length
+# are scraps. So a summary of its own length then aims at a short paragraph.
+_ONE_LINE, _SHORT_PARAGRAPH = 30, 40  # words
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK = 12, 3
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
@@ -41,7 +44,8 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
         ranked = ranked[sizes[ranked] <= length.words]
         if not len(ranked):
             return select(forecast, sentences, Length(sentences=1), readable)
-    expected = length.sentences or 1 + int(sizes[ranked].cumsum().searchsorted(length.words or forecast.length))
+    aim = _SHORT_PARAGRAPH if length.is_free and forecast.length < _ONE_LINE else forecast.length
+    expected = length.sentences or 1 + int(sizes[ranked].cumsum().searchsorted(length.words or aim))
     candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
 
     lengths = np.bincount(forecast.reading.sentence)
@@ -52,7 +56,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     beams = beam_search(
         _coverage(forecast, spans),
         lengths[candidates],
-        forecast.length,
+        aim,
         width=max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
         costs=costs,
         sizes=sizes[candidates],
