@@ -30,7 +30,8 @@ def main(corpus: Path) -> None:
         median, slow = np.percentile(times, [50, 99])
         print(f"{name}: median {median:.1f} ms, 99th percentile {slow:.1f} ms")
 
-    page = AppTest.from_file(Path(__file__).parents[1] / "pages/scripts/compare.py", default_timeout=60).run()
+    page = AppTest.from_file(Path(__file__).parents[1] / "app.py", default_timeout=60).run()
+    page.switch_page("pages/compare.py").run()
     page.multiselect(key="models").set_value(NAMES)
     for text in texts[:APP_ARTICLES]:
         page.text_area(key="article").set_value(text).run()

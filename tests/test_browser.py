@@ -147,6 +147,7 @@ def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp
         page.goto(f"{url}/compare")
         expect(page.get_by_role("heading", name="Compare")).to_be_visible()
         expect(page.get_by_role("link", name="Summarize")).to_be_visible()
+        expect(page.get_by_test_id("stSidebar")).to_have_count(0)
         page.get_by_text("Meeting", exact=True).click()
         expect(page.locator(".sl-card")).to_have_count(len(NETWORKS) + 1)
         page.get_by_role("combobox").click()

@@ -1,11 +1,8 @@
-"""Colours, the style sheet, and the two safe ways to show a user's text."""
+"""Colours, and the two safe ways to show a user's text."""
 
 import html
 import re
 import zlib
-from pathlib import Path
-
-import streamlit as st
 
 # Okabe and Ito's colour-blind-safe palette, and two of Tol's.
 _COLOURS = {
@@ -38,9 +35,3 @@ def literal(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def page_heading(title: str, purpose: str) -> None:
-    st.html(Path(__file__).with_name("style.css"))
-    st.header(title, anchor=False)
-    st.caption(purpose)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from sumlens.views import comparison, controls, results, style
+from sumlens.views import comparison, controls, navigation, results
 
-style.page_heading("Compare", "See what each model picks from the same article, and where they agree.")
+navigation.begin_page("Compare", "See what each model picks from the same article, and where they agree.")
 left, right = st.columns([3, 2], gap="large")
 with left:
     text = controls.article_input(height=170)

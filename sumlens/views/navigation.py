@@ -1,0 +1,27 @@
+"""The app's pages, and the set-up that each begins with."""
+
+from pathlib import Path
+
+import streamlit as st
+
+_ROUTED = "routed"
+
+
+def route() -> None:
+    """Run the page that the address names."""
+    st.session_state[_ROUTED] = True
+    st.set_page_config(page_title="sumlens", page_icon="🔎", layout="wide")
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in ("summarize", "compare")]
+    # A default page has no route of its own name, so the default only forwards.
+    home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
+    st.navigation([home, *pages], position="top").run()
+
+
+def begin_page(title: str, purpose: str) -> None:
+    # A cold server sends a link straight to the script in pages/, without app.py, until st.navigation has run once.
+    if _ROUTED not in st.session_state:
+        route()
+        st.stop()
+    st.html(Path(__file__).with_name("style.css"))
+    st.header(title, anchor=False)
+    st.caption(purpose)
