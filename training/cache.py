@@ -14,8 +14,7 @@ from tqdm import tqdm
 from summarizers.evaluation.corpus import read_corpus
 from summarizers.evaluation.oracle import Oracle
 from summarizers.files import staged
-from summarizers.text.document import TEXT_VERSION, Document, summary_lines
-from summarizers.text.tokens import tokenize, words
+from summarizers.text.document import TEXT_VERSION, Document, summary_tokens
 
 _LAYOUT_VERSION = 1  # raise it when the arrays or the labels change
 
@@ -85,7 +84,7 @@ def _preprocess(path: Path, folder: Path) -> None:
         document = Document.from_text(article.text)
         skipped = document.skipped()
         sentences = [sentence.tokens for index, sentence in enumerate(document.sentences) if index not in skipped]
-        reference = [line for line in map(tokenize, summary_lines(article.references[0])) if words(line)]
+        reference = summary_tokens(article.references[0])
         if not sentences or not reference:
             sentences = reference = []
         articles.extend([len(labels), len(labels) + len(sentences), len(labels) + len(sentences) + len(reference)])

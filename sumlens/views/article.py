@@ -1,11 +1,12 @@
 """The article, with picks in place and shading by score."""
 
 from collections import defaultdict
+from html import escape
 from itertools import pairwise
 
 import streamlit as st
 
-from sumlens.views.style import colour, escape
+from sumlens.views.style import colour, score_range
 from summarizers import Summary
 from summarizers.summary import Word
 from summarizers.text.document import Sentence
@@ -34,8 +35,7 @@ def show(summary: Summary) -> None:
 
 def as_html(summary: Summary, by_word: bool = False) -> str:
     document, picks = summary.document, set(summary.indices)
-    read = [score for index, score in enumerate(summary.scores) if index not in summary.skipped]
-    low, high = min(read), max(read)
+    low, high = score_range(summary)
     words: defaultdict[int, list[Word]] = defaultdict(list)
     for word in summary.words:
         words[word.sentence].append(word)

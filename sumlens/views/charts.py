@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 
 from sumlens.views.results import Result
-from sumlens.views.style import colour
+from sumlens.views.style import colour, score_range
 
 MOST_COLUMNS = 80
 _VOTES = "Picked by"
@@ -22,19 +22,16 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
     cells = []
     for result in results:
         summary, picks = result.summary, set(result.summary.indices)
-        read = [score for index, score in enumerate(summary.scores) if index not in summary.skipped]
-        low, spread = min(read), max(read) - min(read) or 1
+        low, high = score_range(summary)
+        spread = high - low or 1
+        status = {index: f"skipped: {why}" for index, why in summary.skipped.items()} | dict.fromkeys(picks, "yes")
         cells += [
             {
                 "Model": result.summary.model,
                 "Sentence": index + 1,
                 "Text": textwrap.shorten(sentences[index].line, 400),
                 "Score": round(summary.scores[index], 3),
-                "Picked": "yes"
-                if index in picks
-                else f"skipped: {summary.skipped[index]}"
-                if index in summary.skipped
-                else "no",
+                "Picked": status.get(index, "no"),
                 "strength": 1 if index in picks else 0.04 + 0.3 * max(0, summary.scores[index] - low) / spread,
             }
             for index in shown

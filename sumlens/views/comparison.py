@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
 from sumlens.views import charts
 from sumlens.views.results import Result
-from sumlens.views.style import colour, counted, escape
+from sumlens.views.style import colour, counted
 from sumlens.views.summaries import sentence_list
 from summarizers.evaluation.rouge import METRIC_NAMES, rouge
 

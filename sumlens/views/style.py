@@ -1,8 +1,9 @@
-"""Colours, and the two safe ways to show a user's text."""
+"""Colours, shading and wording that the views share."""
 
-import html
 import re
 import zlib
+
+from summarizers import Summary
 
 # Okabe and Ito's colour-blind-safe palette, and two of Tol's.
 _COLOURS = {
@@ -23,13 +24,14 @@ def colour(model: str) -> str:
     return _COLOURS.get(model) or _SPARE_COLOURS[zlib.crc32(model.encode()) % len(_SPARE_COLOURS)]
 
 
-def escape(text: str) -> str:
-    """For st.html."""
-    return html.escape(text)
+def score_range(summary: Summary) -> tuple[float, float]:
+    """What shading runs between: the lowest and highest score of the sentences that were read."""
+    read = [score for index, score in enumerate(summary.scores) if index not in summary.skipped]
+    return min(read), max(read)
 
 
 def literal(text: str) -> str:
-    """For the Streamlit elements that read Markdown."""
+    """A user's text, for the Streamlit elements that read Markdown. For st.html, use html.escape."""
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 

@@ -1,9 +1,11 @@
 """A summary as the user reads it."""
 
+from html import escape
+
 import streamlit as st
 
 from sumlens.views.results import Result
-from sumlens.views.style import colour, counted, escape, literal
+from sumlens.views.style import colour, counted, literal
 from summarizers import Summary
 
 _COPY_SCRIPT = """

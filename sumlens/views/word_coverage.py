@@ -1,8 +1,10 @@
 """Why wordcover chose its set: the words that it expects in a summary, and the sets that came next."""
 
+from html import escape
+
 import streamlit as st
 
-from sumlens.views.style import colour, escape
+from sumlens.views.style import colour
 from summarizers import Summary
 from summarizers.summary import Word
 

@@ -12,8 +12,8 @@ from summarizers.errors import InputError
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length, Picker, highest
-from summarizers.text.document import Sentence, summary_lines
-from summarizers.text.tokens import stems, tokenize, words
+from summarizers.text.document import Sentence, summary_tokens
+from summarizers.text.tokens import stems
 
 
 class Lead(Summarizer):
@@ -64,7 +64,7 @@ class GreedyOracle(Summarizer):
     options = ("reference",)
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        reference = [line for line in map(tokenize, summary_lines(options.get("reference") or "")) if words(line)]
+        reference = summary_tokens(options.get("reference") or "")
         if not reference:
             raise InputError("The oracle needs a reference summary.")
         oracle = Oracle([sentence.tokens for sentence in sentences], reference)

@@ -146,10 +146,11 @@ class DeepChannel(Network):
         ordered = [sentences[index] for index in order]
         vectors = self.encode(to_device(self.batch([sentence.tokens for sentence in ordered]), self.device))
         long_enough = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in ordered])
-        readers = np.flatnonzero(long_enough | ~long_enough.any())
+        long_enough |= ~long_enough.any()  # if all are short, none is held back
+        readers = np.flatnonzero(long_enough)
         sample = np.linspace(0, len(readers) - 1, min(len(readers), self.config.shortlist)).astype(int)
         document, summary = vectors[None, readers[sample]], None
-        alone = self._scores(document, vectors, None) * (long_enough | ~long_enough.any())
+        alone = self._scores(document, vectors, None) * long_enough
         ranking = (-alone).argsort(kind="stable")
         picker = Picker(ordered, length)
         while picker.wants_more:

@@ -99,3 +99,8 @@ def summary_lines(summary: str) -> list[str]:
     """A summary's sentences: its own lines where it has line breaks, else as we split it."""
     lines = [line.strip() for line in summary.splitlines() if line.strip()]
     return lines if len(lines) > 1 else [sentence.line for sentence in Document.from_text(summary).sentences]
+
+
+def summary_tokens(summary: str) -> list[tuple[str, ...]]:
+    """The tokens of each of a summary's sentences that has a word."""
+    return [tokens for tokens in map(tokenize, summary_lines(summary)) if words(tokens)]
