@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+_PAGES = ("summarize", "compare")
 _ROUTED = "routed"
 
 
@@ -11,7 +12,7 @@ def route() -> None:
     """Run the page that the address names."""
     st.session_state[_ROUTED] = True
     st.set_page_config(page_title="sumlens", page_icon="🔎", layout="wide")
-    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in ("summarize", "compare")]
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in _PAGES]
     # A default page has no route of its own name, so the default only forwards.
     home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
     st.navigation([home, *pages], position="top").run()

@@ -5,19 +5,23 @@ import zlib
 
 from summarizers import Summary
 
-# Okabe and Ito's colour-blind-safe palette, and two of Tol's.
+# Okabe and Ito's colour-blind-safe palette, and Tol's. A variant is a darker or paler shade of its base.
 _COLOURS = {
     "wordcover": "#0072b2",
     "lstm-seqlab": "#56b4e9",
     "lstm-pointer": "#009e73",
+    "lstm-pointer-rl": "#6fcfae",
+    "lstm-pointer-bert": "#7766cc",
+    "lstm-pointer-bert-rl": "#b3a6f0",
     "transformer-seqlab": "#e69f00",
     "transformer-pointer": "#d55e00",
     "deepchannel": "#cc79a7",
+    "deepchannel-nopenalty": "#a8446b",
     "lead": "#8c8c8c",
     "lexrank": "#999933",
     "oracle": "#aa4499",
 }
-_SPARE_COLOURS = ("#44aa99", "#cc6677", "#7766cc", "#bb8855")
+_SPARE_COLOURS = ("#44aa99", "#cc6677", "#6699cc", "#bb8855")
 
 
 def colour(model: str) -> str:

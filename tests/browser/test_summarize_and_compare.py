@@ -1,80 +1,13 @@
-"""The app as a user meets it: a real server, and Chromium."""
-
-import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
-from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from steps import MARKUP, lines, paste, serving
 
 import summarizers
 from sumlens.samples import samples
 from summarizers.registry import BASELINES, SHIPPED
 
-MARKUP = "Tickets cost $4 or $6 for *members*, <b>not</b> :red[guests] ![x](y) <img src=x>."
 NETWORKS = [name for name in summarizers.available() if name not in BASELINES]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = [os.environ.get("SUMLENS_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        stop = pytest.fail if os.environ.get("SUMLENS_REQUIRE_BROWSER") else pytest.skip
-        stop("Browser tests need Chromium: put it on PATH, or name it in SUMLENS_CHROMIUM.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@contextmanager
-def serving(folder, *arguments):
-    with socket.create_server(("localhost", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "sumlens", "app", "--port", str(port), *arguments]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}) as server:
-        try:
-            for _ in range(600):
-                with socket.socket() as probe:
-                    if probe.connect_ex(("localhost", port)) == 0 or server.poll() is not None:
-                        break
-                time.sleep(0.1)
-            yield f"http://localhost:{port}"
-        finally:
-            server.kill()
-
-
-@pytest.fixture(scope="module")
-def url(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("elsewhere")) as url:
-        yield url
-
-
-@pytest.fixture
-def page(browser):
-    """Fails any test in which the page asks another host for something, or shows an exception."""
-    context = browser.new_context(
-        viewport={"width": 1440, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    page, hosts = context.new_page(), set()
-    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-    yield page
-    assert page.get_by_test_id("stException").count() == 0
-    assert hosts <= {"localhost", None}
-    context.close()
-
-
-def paste(page, text):
-    page.get_by_role("textbox", name="Article").fill(text)
-    page.get_by_role("button", name="Summarize").click()
-
-
-def lines(name, text, **arguments):
-    return summarizers.load(name).summarize(text, **arguments).text.split("\n")
 
 
 def test_paste_read_copy_and_download(page, url, news):

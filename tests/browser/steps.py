@@ -1,0 +1,38 @@
+"""What the browser tests share."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import summarizers
+
+MARKUP = "Tickets cost $4 or $6 for *members*, <b>not</b> :red[guests] ![x](y) <img src=x>."
+
+
+@contextmanager
+def serving(folder, *arguments):
+    with socket.create_server(("localhost", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "sumlens", "app", "--port", str(port), *arguments]
+    with subprocess.Popen(command, cwd=folder, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}) as server:
+        try:
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("localhost", port)) == 0 or server.poll() is not None:
+                        break
+                time.sleep(0.1)
+            yield f"http://localhost:{port}"
+        finally:
+            server.kill()
+
+
+def paste(page, text):
+    page.get_by_role("textbox", name="Article").fill(text)
+    page.get_by_role("button", name="Summarize").click()
+
+
+def lines(name, text, **arguments):
+    return summarizers.load(name).summarize(text, **arguments).text.split("\n")
