@@ -30,6 +30,11 @@ class Summarizer(ABC):
 
     name: str
     options: tuple[str, ...] = ()  # the keywords that summarize takes for this model alone
+    chooses_length = False  # whether, given no length, it picks its own in place of three sentences
+
+    def download_notice(self) -> str | None:
+        """What to tell the user before a first call that will download something."""
+        return None
 
     def summarize(
         self,

@@ -62,6 +62,7 @@ class GreedyOracle(Summarizer):
 
     name = "oracle"
     options = ("reference",)
+    chooses_length = True
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         reference = summary_tokens(options.get("reference") or "")

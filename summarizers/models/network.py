@@ -19,6 +19,7 @@ class Network(nn.Module, ABC):
     kind: ClassVar[str]  # its name in a checkpoint
     config_type: ClassVar[type]  # a frozen dataclass, with an embedding_size
     options: tuple[str, ...] = ()
+    chooses_length = False
 
     def __init__(self, config: Any, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -30,6 +31,9 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return self.embedding.weight.device
 
+    def download_notice(self) -> str | None:
+        return None
+
     @abstractmethod
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...
 
@@ -38,7 +42,11 @@ class TrainedSummarizer(Summarizer):
     def __init__(self, name: str, network: Network) -> None:
         self.name = name
         self.options = network.options
+        self.chooses_length = network.chooses_length
         self._network = network.eval()
+
+    def download_notice(self) -> str | None:
+        return self._network.download_notice()
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         with torch.inference_mode():

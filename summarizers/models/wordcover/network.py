@@ -71,6 +71,7 @@ class Layer(nn.Module):
 
 class WordCover(Network):
     kind = "wordcover"
+    chooses_length = True
     config_type = WordCoverConfig
     config: WordCoverConfig
     options = ("readable",)
