@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-_PAGES = ("summarize", "compare")
+_PAGES = ("summarize", "compare", "attention", "decoders", "position", "benchmarks", "corpus")
 _ROUTED = "routed"
 
 
@@ -12,7 +12,9 @@ def route() -> None:
     """Run the page that the address names."""
     st.session_state[_ROUTED] = True
     st.set_page_config(page_title="sumlens", page_icon="🔎", layout="wide")
-    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in _PAGES]
+    root = Path(__file__).parents[1]
+    names = [name for name in _PAGES if any((folder / f"pages/{name}.py").exists() for folder in (root, root.parent))]
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in names]
     # A default page has no route of its own name, so the default only forwards.
     home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
     st.navigation([home, *pages], position="top").run()
