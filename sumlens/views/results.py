@@ -39,12 +39,21 @@ def sources() -> dict[str, str | Path]:
     return found
 
 
+def model(name: str) -> Summarizer:
+    """Loaded and ready, with a notice on the page while it downloads anything. Raises InputError if it can't be."""
+    loaded = _load(name)
+    with st.spinner(literal(loaded.download_notice() or f"Loading {name}…")):
+        _warm_up(name)
+    return loaded
+
+
 def summarize(name: str, request: Request, reference: str | None = None) -> Result | None:
     """None, once the reason is shown, if the model or the text can't be used."""
     try:
+        model(name)
         return (_long if len(request.text) > _LONG_TEXT else _short)(name, request, reference)
     except InputError as error:
-        st.error(literal(str(error)))
+        st.error(literal(f"{name}: {error}"))
         return None
 
 
@@ -59,10 +68,9 @@ def _long(name: str, request: Request, reference: str | None) -> Result:
 
 
 def _summarize(name: str, request: Request, reference: str | None) -> Result:
-    model = _load(name)
     options = {} if reference is None else {"reference": reference}
     started = time.perf_counter()
-    summary = model.summarize(
+    summary = _load(name).summarize(
         request.text, request.sentences, request.words, skip_boilerplate=request.skip_boilerplate, **options
     )
     return Result(replace(summary, model=name), time.perf_counter() - started)
@@ -70,7 +78,11 @@ def _summarize(name: str, request: Request, reference: str | None) -> Result:
 
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _load(name: str) -> Summarizer:
-    model = summarizers.load(sources().get(name, name))
-    if "reference" not in model.options:  # a first call is slow for reasons that shouldn't count in its time
-        model.summarize("The first call warms the model up. Nobody reads its result.")
-    return model
+    return summarizers.load(sources().get(name, name))
+
+
+@st.cache_resource(max_entries=32, show_spinner=False)
+def _warm_up(name: str) -> None:
+    """A first call is slow, for reasons that shouldn't count in its time."""
+    if "reference" not in _load(name).options:
+        _load(name).summarize("The first call warms the model up. Nobody reads its result.")

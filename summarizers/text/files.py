@@ -5,6 +5,7 @@ from typing import BinaryIO
 from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
 
+MAX_UPLOAD_BYTES = 50 * 2**20  # of a file, and of what it unzips to; .streamlit/config.toml has the same
 _MOST_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8's widest characters, and a byte-order mark
 
 
