@@ -45,6 +45,7 @@ class Summary:
     notices: list[str]
     words: list[Word] = field(default_factory=list, repr=False)  # from models that score words
     sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
+    stop_chances: list[float] = field(default_factory=list)  # from a pointer that stops: before each pick, and after
 
     @property
     def indices(self) -> list[int]:

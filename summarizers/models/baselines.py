@@ -1,6 +1,7 @@
 """Models that need no training."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -23,10 +24,12 @@ class Lead(Summarizer):
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         scores = 1 / np.arange(1, len(sentences) + 1)
-        if limit := length.words:  # stop at the first that doesn't fit, so that the lead stays unbroken
-            totals = accumulate(sentence.length for sentence in sentences)
-            length = Length(sentences=max(1, sum(total <= limit for total in totals)))
-        return Selection(scores, highest(scores, sentences, length))
+        if not (limit := length.words):
+            return Selection(scores, highest(scores, sentences, length))
+        steps = highest(scores, sentences, replace(length, sentences=limit, words=None))
+        totals = accumulate(sentences[step.index].length for step in steps)
+        # It stops at the first that doesn't fit, so that the lead stays unbroken.
+        return Selection(scores, steps[: max(1, sum(total <= limit for total in totals))])
 
 
 class LexRank(Summarizer):
@@ -69,7 +72,7 @@ class GreedyOracle(Summarizer):
         if not reference:
             raise InputError("The oracle needs a reference summary.")
         oracle = Oracle([sentence.tokens for sentence in sentences], reference)
-        picker = Picker(sentences, Length(sentences=len(oracle.picks())) if length.is_free else length)
+        picker = Picker(sentences, replace(length, sentences=len(oracle.picks())) if length.is_free else length)
         while picker.wants_more:
             picker.take(oracle.scores_with(picker.picks))
         return Selection(oracle.scores_with([]), picker.steps)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.errors import InputError
+from summarizers.models.trigrams import Trigrams
 from summarizers.summary import Step
 from summarizers.text.document import Sentence
 
@@ -20,6 +21,7 @@ _RECORDED_STEPS = 50  # every candidate of every step of a very long summary wou
 class Length:
     sentences: int | None = None
     words: int | None = None
+    block_trigrams: bool = False  # no two picks may share three words in a row
 
     def __post_init__(self) -> None:
         if self.sentences is not None and self.words is not None:
@@ -32,8 +34,10 @@ class Length:
     def is_free(self) -> bool:
         return self.sentences is None and self.words is None
 
-    def notices(self, picked: Sequence[Sentence], skipped: int) -> list[str]:
+    def notices(self, picked: Sequence[Sentence], read: int, skipped: int) -> list[str]:
         """Why the picks are not of this length, if they are not."""
+        if self.sentences and len(picked) < min(self.sentences, read):
+            return [f"Asked for {self.sentences} sentences; trigram blocking left {len(picked)}."]
         if self.sentences and len(picked) < self.sentences:
             besides = f", besides {skipped} skipped" if skipped else ""
             return [f"Asked for {self.sentences} sentences; the text has {len(picked)}{besides}."]
@@ -47,7 +51,8 @@ class Picker:
 
     def __init__(self, sentences: Sequence[Sentence], length: Length) -> None:
         self.steps: list[Step] = []
-        self.unpicked = np.ones(len(sentences), dtype=bool)
+        self.unpicked = np.ones(len(sentences), dtype=bool)  # and not blocked
+        self._trigrams = Trigrams(sentences) if length.block_trigrams else None
         self._sizes = np.array([sentence.length for sentence in sentences])
         self._word_limit = length.words
         self._words = 0
@@ -59,7 +64,7 @@ class Picker:
 
     @property
     def wants_more(self) -> bool:
-        return len(self.steps) < self._most
+        return len(self.steps) < self._most and bool(self.unpicked.any())
 
     def take(
         self, scores: NDArray[np.floating], *, record: bool = True, glimpse: NDArray[np.floating] | None = None
@@ -79,6 +84,8 @@ class Picker:
         attention = {} if glimpse is None else dict(enumerate(glimpse.tolist()))
         self.steps.append(Step(best, max(float(scores[best]), 0.0), candidates, attention))
         self.unpicked[best] = False
+        if self._trigrams:
+            self.unpicked[self._trigrams.sharing_with(best)] = False
         self._words += self._sizes[best]
         return best
 

@@ -64,10 +64,12 @@ def beam_search(
     costs: Costs,
     sizes: Ints,
     limit: float = np.inf,
+    clashes: NDArray[np.bool_] | None = None,
 ) -> Iterator[list[Found]]:
     """The best sets of one sentence, then of two and so on, best first, whose `sizes` add up to no more than `limit`.
 
-    A set scores its expected F1, 2 x hits / (its length + the reference's), less its costs.
+    A set scores its expected F1, 2 x hits / (its length + the reference's), less its costs. Candidates i and j
+    are never in one set if clashes[i, j].
     """
     beam = [Found((), (), 0.0)]
     used = np.zeros((1, coverage.counts.shape[1]), dtype=np.intp)
@@ -76,6 +78,8 @@ def beam_search(
         hits = np.array([found.hits for found in beam])[:, None] + coverage.gains(used)
         scores = 2 * hits / ((member @ lengths)[:, None] + lengths + reference_length) - costs.with_each(member)
         scores[member | ((member @ sizes)[:, None] + sizes > limit)] = -np.inf
+        if clashes is not None:
+            scores[member @ clashes] = -np.inf
         grown: dict[frozenset[int], tuple[int, int]] = {}
         for flat in (-scores).argsort(axis=None, kind="stable").tolist():
             parent, candidate = divmod(flat, len(lengths))

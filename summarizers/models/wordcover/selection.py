@@ -1,6 +1,7 @@
 """From the network's forecast to a summary of the length asked for."""
 
 import heapq
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from summarizers.models.base import Selection
 from summarizers.models.length import NEARLY_FULL, Length
+from summarizers.models.trigrams import Trigrams
 from summarizers.models.wordcover.features import Ints, Reading
 from summarizers.models.wordcover.readability import Costs
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
@@ -61,6 +63,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
         costs=costs,
         sizes=sizes[candidates],
         limit=length.words or np.inf,
+        clashes=_clashes([sentences[index] for index in candidates]) if length.block_trigrams else None,
     )
     best = heapq.nlargest(_SETS_KEPT, _finalists(beams, length, sizes[candidates]), key=lambda found: found.score)
     steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
@@ -71,7 +74,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
 def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> list[Found]:
     """The sets that have the length asked for."""
     if length.sentences:
-        return next(islice(beams, min(length.sentences, len(sizes)) - 1, None))
+        return deque(islice(beams, min(length.sentences, len(sizes))), maxlen=1)[0]
     finalists: list[Found] = []
     if length.words:
         enough = sizes.sum() if sizes.sum() <= length.words else NEARLY_FULL * length.words
@@ -84,6 +87,13 @@ def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> lis
         if done:
             break
     return finalists
+
+
+def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
+    trigrams, clashes = Trigrams(candidates), np.zeros((len(candidates), len(candidates)), dtype=bool)
+    for index, row in enumerate(clashes):
+        row[trigrams.sharing_with(index)] = True
+    return clashes
 
 
 def _coverage(forecast: Forecast, spans: Sequence[slice]) -> Coverage:
