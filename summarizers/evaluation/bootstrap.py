@@ -6,11 +6,15 @@ from numpy.typing import NDArray
 RESAMPLES, SEED = 1000, 0
 
 
-def interval(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    """The 95% percentile interval of each column's mean, as (column, 2). Give it differences for a paired one."""
+def resampled_means(scores: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Each column's mean in each resample of the rows, as (resample, column)."""
     random = np.random.default_rng(SEED)
     count = len(scores)
-    means = [
-        np.bincount(random.integers(count, size=count), minlength=count) @ scores / count for _ in range(RESAMPLES)
-    ]
-    return np.percentile(means, [2.5, 97.5], axis=0).T
+    return np.array(
+        [np.bincount(random.integers(count, size=count), minlength=count) @ scores / count for _ in range(RESAMPLES)]
+    )
+
+
+def interval(scores: NDArray[np.floating]) -> NDArray[np.floating]:
+    """The 95% percentile interval of each column's mean, as (column, 2). Give it differences for a paired one."""
+    return np.percentile(resampled_means(scores), [2.5, 97.5], axis=0).T

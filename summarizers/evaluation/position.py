@@ -1,0 +1,45 @@
+"""Where picks lie in an article, and PosBias (Zhong et al. 2019, equation 2).
+
+An article is cut into 30 equal parts. Its i-th sentence of n spans i/n to (i+1)/n, and is shared among the parts that it
+overlaps, so an article of under 30 sentences leaves no part empty. Skipped sentences don't count.
+
+PosBias is the entropy of where the first pick lies: higher means more evenly spread. The first pick is the first taken,
+not the earliest in the article. For the oracle that is the best single sentence, whatever the summary's length.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import entr
+
+from summarizers.evaluation.bootstrap import resampled_means
+from summarizers.summary import Summary
+
+BINS = 30
+EVEN = math.log(BINS)  # the highest PosBias
+
+
+def pick_places(summary: Summary) -> tuple[list[int], int]:
+    """Each pick's place among the sentences that were read, in the order picked; and how many were read."""
+    read = [index for index in range(len(summary.scores)) if index not in summary.skipped]
+    place = {index: rank for rank, index in enumerate(read)}
+    return [place[step.index] for step in summary.steps], len(read)
+
+
+def shares(places: Sequence[int], sentences: int) -> NDArray[np.floating]:
+    """The share of these picks that lies in each part. It sums to 1."""
+    edges = np.linspace(0, sentences, BINS + 1)
+    return np.diff(np.clip(edges - np.array(places)[:, None], 0, 1)).mean(0)
+
+
+def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
+    """From the shares of each article's first pick, as (article, part): PosBias, and the ends of its 95% interval.
+
+    A resample has fewer distinct articles and so a lower entropy. The interval is moved up by that mean shortfall.
+    """
+    value = entr(first_shares.mean(0)).sum()
+    resampled = entr(resampled_means(first_shares)).sum(1)
+    low, high = np.clip(np.percentile(resampled, [2.5, 97.5]) + value - resampled.mean(), 0, EVEN)
+    return float(value), float(low), float(high)

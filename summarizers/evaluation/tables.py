@@ -1,0 +1,152 @@
+"""Tables from records, for the experiments and for a user's own corpus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from summarizers.evaluation import bootstrap, position
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.records import Record
+from summarizers.evaluation.repetition import ORDERS
+from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
+from summarizers.text.tokens import tokenize, words
+
+MODEL, ARTICLES = {"model": Column("Model")}, {"articles": Column("Articles")}
+_CORPUS, _COUNT = {"corpus": Column("Corpus")}, {"sentences": Column("Sentences asked")}
+
+
+@dataclass(frozen=True)
+class Run:
+    """Models on the same articles, at one length."""
+
+    corpus: str
+    sentences: str  # the length asked for, as tables show it
+    articles: Sequence[Article]
+    records: Mapping[str, Sequence[Record]]  # by model, one for each article
+
+    def where(self, keep: Sequence[bool], corpus: str) -> "Run":
+        records = {model: list(compress(found, keep)) for model, found in self.records.items()}
+        return Run(corpus, self.sentences, list(compress(self.articles, keep)), records)
+
+    def of_domain(self, domain: str | None, corpus: str) -> "Run":
+        return self.where([article.domain == domain for article in self.articles], corpus)
+
+    def picked(self) -> dict[str, Sequence[Record]]:
+        """Without the systems that write their own sentences."""
+        return {model: records for model, records in self.records.items() if records[0].picks}
+
+
+def estimates(keys: Iterable[str], values: ArrayLike) -> Row:
+    """The mean of each column of (article, key), with its interval."""
+    table = np.asarray(values, dtype=float)
+    row: Row = {}
+    for key, mean, ends in zip(keys, table.mean(0), bootstrap.interval(table), strict=True):
+        row |= _with_interval(key, mean, *ends)
+    return row
+
+
+def _with_interval(key: str, value: float, low: float, high: float) -> Row:
+    return {key + end: round(float(number), 4) for end, number in (("", value), ("_low", low), ("_high", high))}
+
+
+def _mean(values: Iterable[int]) -> float:
+    return round(float(np.mean(list(values))), 2)
+
+
+def scores(runs: Iterable[Run]) -> Table:
+    """Each run needs Lead."""
+    plain = {metric: Column(name, 2) for metric, name in METRIC_NAMES.items()}
+    gains = {f"{metric}_gain": Column(f"{name} over Lead", 2, True) for metric, name in METRIC_NAMES.items()}
+    rows = []
+    for run in runs:
+        lead = np.array([record.rouge for record in run.records["lead"]])
+        for model, records in run.records.items():
+            own = np.array([record.rouge for record in records])
+            rows.append(
+                {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
+                | estimates(plain | gains, np.hstack([own, own - lead]))
+                | {"picks": _mean(len(one.lengths) for one in records)}
+                | {"words": _mean(sum(one.lengths) for one in records)}
+            )
+    sizes = {"picks": Column("Sentences", 1), "words": Column("Words", 0)}
+    method = "Stemmed ROUGE F1, from 0 to 100. The difference from Lead is paired: it is taken article by article."
+    return Table("ROUGE", method, _CORPUS | _COUNT | MODEL | ARTICLES | plain | gains | sizes, rows)
+
+
+def difference(records: Sequence[Record], others: Sequence[Record]) -> Row:
+    """The paired difference in each ROUGE."""
+    return estimates(METRICS, np.subtract([one.rouge for one in records], [one.rouge for one in others]))
+
+
+def corpora(runs: Iterable[Run]) -> Table:
+    """Each run needs the oracle."""
+    rows = [
+        {
+            "corpus": run.corpus,
+            "articles": len(run.articles),
+            "article_sentences": _mean(record.sentences for record in run.records["oracle"]),
+            "summary_words": _mean(len(words(tokenize(article.references[0]))) for article in run.articles),
+            "sentences": run.sentences,
+            **_pos_bias(run.records["oracle"]),
+        }
+        for run in runs
+    ]
+    sizes = {"article_sentences": Column("Sentences an article", 1), "summary_words": Column("Words a summary", 0)}
+    method = (
+        "PosBias is the entropy of where the oracle's first pick lies, over 30 parts of the article. "
+        f"Higher means more evenly spread, up to {position.EVEN:.2f}. A small corpus reads low."
+    )
+    return Table("The corpora", method, _CORPUS | ARTICLES | sizes | _COUNT | {"pos_bias": Column("PosBias", 2)}, rows)
+
+
+def positions(runs: Iterable[Run]) -> Table:
+    def spread(records: Sequence[Record], picks: int | None) -> list[float]:
+        return np.mean([position.shares(one.places[:picks], one.sentences) for one in records], 0).round(4).tolist()
+
+    rows = [
+        {"corpus": run.corpus, "model": model, "articles": len(records)}
+        | _pos_bias(records)
+        | {"shares": spread(records, None), "first_shares": spread(records, 1)}
+        for run in runs
+        for model, records in run.picked().items()
+    ]
+    found = {"pos_bias": Column("PosBias", 2), "shares": Column("All picks"), "first_shares": Column("First pick")}
+    method = (
+        "The share of picks in each of 30 equal parts of the article. A sentence is shared among the parts that it "
+        "spans. PosBias is the entropy of the first pick taken; higher means more evenly spread."
+    )
+    return Table("Where picks lie", method, _CORPUS | MODEL | ARTICLES | found, rows)
+
+
+def _pos_bias(records: Sequence[Record]) -> Row:
+    first = np.array([position.shares(record.places[:1], record.sentences) for record in records])
+    return _with_interval("pos_bias", *position.pos_bias(first))
+
+
+def repetitions(runs: Iterable[Run]) -> Table:
+    found = {f"rep{n}": Column(f"REP-{n}", 3) for n in ORDERS}
+    rows = [
+        {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
+        | estimates(found, [record.repetition for record in records])
+        for run in runs
+        for model, records in run.picked().items()
+    ]
+    method = "REP-n is the share of a summary's n-grams that are distinct, so higher means less repetition."
+    return Table("Repetition", method, _CORPUS | _COUNT | MODEL | ARTICLES | found, rows)
+
+
+def lengths(runs: Iterable[Run]) -> Table:
+    rows = []
+    for run in runs:
+        for model, records in run.picked().items():
+            for pick in range(max(len(record.lengths) for record in records)):
+                found = [[record.lengths[pick]] for record in records if pick < len(record.lengths)]
+                where = {"corpus": run.corpus, "model": model, "pick": pick + 1, "articles": len(found)}
+                rows.append(where | estimates(["words"], found))
+    method = "The mean number of words in a model's first pick, its second, and so on, in the order that it takes them."
+    columns = _CORPUS | MODEL | {"pick": Column("Pick")} | ARTICLES | {"words": Column("Words", 1)}
+    return Table("The length of each pick", method, columns, rows)

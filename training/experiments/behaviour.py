@@ -1,0 +1,33 @@
+"""How the models pick: position, repetition and sentence length (Zhong et al. 2019, section 3.4 and Figure 1)."""
+
+from summarizers.errors import InputError
+from summarizers.evaluation import tables
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.repetition import SENTENCES
+from summarizers.evaluation.results import Table
+from training.experiments.lab import Lab, news_parts
+
+SAMPLE = 2000  # articles, but for the paper preset, which takes all
+
+
+def position_bias(lab: Lab) -> dict[str, Table]:
+    news = lab.run_plainly(lab.news)
+    runs = [*(news_parts(news) or [news]), *map(lab.run_plainly, lab.domains)]
+    return {"corpora": tables.corpora(runs), "positions": tables.positions(runs)}
+
+
+def repetition(lab: Lab) -> dict[str, Table]:
+    return {"repetition": tables.repetitions([_at_six(lab)])}
+
+
+def sentence_length(lab: Lab) -> dict[str, Table]:
+    return {"lengths": tables.lengths([_at_six(lab)])}
+
+
+def _at_six(lab: Lab) -> tables.Run:
+    """Six sentences of each article that has as many."""
+    lengths = {str(SENTENCES): lab.jobs(SentenceCounts(SENTENCES))}
+    (run,) = lab.run(lab.news, lengths, None if lab.preset == "paper" else SAMPLE).values()
+    if not any(keep := [record.sentences >= SENTENCES for record in run.records["lead"]]):
+        raise InputError(f"No article in {lab.news.folder} has {SENTENCES} sentences, which this experiment extracts.")
+    return run.where(keep, run.corpus)

@@ -1,0 +1,63 @@
+"""The test sets in a folder of corpora: cnndm/test* and domains/NAME/test*."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from summarizers.errors import InputError
+from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, split_files
+from summarizers.models.length import DEFAULT_SENTENCES
+from training.cache import file_hash
+
+NEWS = "CNN/DailyMail"
+NEWS_PARTS = {"cnn": "CNN", "dailymail": "Daily Mail"}  # by the articles' domain label
+# A folder's title, and how many sentences to extract there.
+_DOMAINS = {
+    "indiatoday": ("India Today", 2),
+    "hindustantimes": ("Hindustan Times", 3),
+    "guardian": ("The Guardian", 3),
+    "bbc": ("BBC", 1),
+    "reddit": ("Reddit posts", 1),
+    "scitldr": ("SciTLDR abstracts", 1),
+    "aclsum": ("ACL papers", 3),
+    "pubmed": ("PubMed trials", 8),
+    "earnings": ("Earnings calls", 2),
+    "meetings": ("Meetings", 7),
+}
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """A corpus's test split."""
+
+    folder: Path
+    title: str
+    sentences: int
+
+    @cached_property
+    def hashes(self) -> list[str]:
+        return [file_hash(file)[:16] for file in corpus_files(self.folder)]
+
+    @cached_property
+    def articles(self) -> list[Article]:
+        return list(read_corpus(self.folder))
+
+
+def news(data: Path) -> HeldOut:
+    if not _has_tests(data / "cnndm"):
+        raise InputError(
+            f"{data} is not a folder of corpora: it needs cnndm/test*, and may have domains/NAME/test*. "
+            "To score one corpus, use sumlens evaluate."
+        )
+    return HeldOut(data / "cnndm", NEWS, DEFAULT_SENTENCES)
+
+
+def domains(data: Path) -> list[HeldOut]:
+    """The known ones in the table's order, then any others."""
+    found = {folder.name: folder for folder in sorted(data.glob("domains/*")) if _has_tests(folder)}
+    known = _DOMAINS | {name: (name, DEFAULT_SENTENCES) for name in found if name not in _DOMAINS}
+    return [HeldOut(found[name], *facts) for name, facts in known.items() if name in found]
+
+
+def _has_tests(folder: Path) -> bool:
+    return folder.is_dir() and bool(split_files(folder, "test"))

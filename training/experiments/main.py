@@ -1,0 +1,83 @@
+"""Every model on every corpus, the comparisons that the papers make, and what each model costs."""
+
+from collections.abc import Iterator, Mapping
+
+from summarizers.checkpoint import read_card
+from summarizers.evaluation import tables
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.rouge import METRIC_NAMES
+from summarizers.evaluation.scoring import System
+from summarizers.evaluation.tables import Run
+from training.cache import file_hash
+from training.experiments import speed
+from training.experiments.lab import Jobs, Lab, news_parts
+from training.experiments.store import Job
+
+THREE, ZHONG, OWN = "3", "2/3", "own"
+
+
+def main(lab: Lab) -> dict[str, Table]:
+    three, own = lab.jobs(SentenceCounts(3)), lab.jobs(SentenceCounts())
+    choosers = {name: job for name, job in own.items() if lab.models[name].chooses_length}
+    lengths = {
+        THREE: three,
+        ZHONG: lab.jobs(SentenceCounts(3, {"cnn": 2})),
+        OWN: {**choosers, "lead": three["lead"], **_published_outputs(lab)},
+    }
+    news = lab.run(lab.news, lengths)
+    runs = [*news.values(), *news_parts(news[THREE]), *map(lab.run_plainly, lab.domains)]
+    return {"scores": tables.scores(runs), "pairs": _pairs(news), "models": _models(lab)}
+
+
+def _published_outputs(lab: Lab) -> Jobs:
+    """Other systems' summaries of the same articles, such as cnndm-outputs/pointer-generator.jsonl.gz."""
+    jobs = {}
+    for path in sorted(lab.data.glob("cnndm-outputs/[!.]*.jsonl*")):
+        system, digest = System.from_file(path, lab.news.articles), file_hash(path)[:16]
+        lab.note(path, [digest], len(lab.news.articles))
+        jobs[system.name] = _written_by(system, digest)
+    return jobs
+
+
+def _written_by(system: System, digest: str) -> Job:
+    return Job((digest,), lambda one: one.record_text(system.summarize(one.article, one.document)))
+
+
+def _pairs(news: Mapping[str, Run]) -> Table:
+    rows = [
+        {"change": change, "model": model, "sentences": length, "against": base, "articles": len(records)}
+        | tables.difference(records, news[THREE].records[base])
+        for change, model, length, base in _comparisons(news[THREE])
+        if (records := news[length].records.get(model)) and base in news[THREE].records
+    ]
+    columns = {"change": Column("What is added")} | tables.MODEL
+    columns |= {"sentences": Column("Sentences asked"), "against": Column("Against")} | tables.ARTICLES
+    columns |= {metric: Column(name, 2, True) for metric, name in METRIC_NAMES.items()}
+    method = "The paired difference in ROUGE F1 on CNN/DailyMail, against the other model at three sentences."
+    return Table("What each addition gains", method, columns, rows)
+
+
+def _comparisons(run: Run) -> Iterator[tuple[str, str, str, str]]:
+    yield "Pretrained encoder", "lstm-pointer-bert", THREE, "lstm-pointer"
+    for model in run.records:
+        if model.endswith("-rl"):
+            yield from (("Reinforcement learning", model, length, model.removesuffix("-rl")) for length in (OWN, THREE))
+    yield "Attention penalty", "deepchannel", THREE, "deepchannel-nopenalty"
+
+
+def _models(lab: Lab) -> Table:
+    texts = speed.sample(lab.news.articles)
+    rows: list[Row] = []
+    for name, model in lab.models.items():
+        if "reference" not in model.options:
+            card = read_card(lab.folders[name]) if name in lab.folders else {"parameters": 0, "data": []}
+            trained_on = sum(corpus["train"] for corpus in card["data"])
+            milliseconds = round(speed.median_milliseconds(model, texts), 2)
+            rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})
+    columns = tables.MODEL | {"parameters": Column("Trained parameters"), "training": Column("Training articles")}
+    method = (
+        f"Time is the median from text to three sentences over {len(texts)} CNN/DailyMail articles, "
+        f"in CPU time on one core of: {speed.processor()}."
+    )
+    return Table("Size and speed", method, columns | {"ms": Column("Time (ms)", 1)}, rows)

@@ -1,0 +1,63 @@
+"""Records, computed once and kept in chunks: a run resumes, a new model costs only itself, and processes share work."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.records import Record, Recorder
+from summarizers.files import staged
+from training.cache import cache_folder
+from training.experiments.corpora import HeldOut
+
+CHUNK = 50  # articles
+_RECORD_VERSION = 1  # raise it when a record's fields change, or the code that picks or scores sentences
+
+
+@dataclass(frozen=True)
+class Job:
+    key: tuple[str, ...]  # all that decides its records, but for the corpus and the text path
+    record: Callable[[Recorder], Record]
+
+
+def records(corpus: HeldOut, count: int, jobs: Sequence[Job]) -> list[list[Record]]:
+    """For each job, its records of the corpus's first `count` articles."""
+    chunks = [range(start, min(start + CHUNK, count)) for start in range(0, count, CHUNK)]
+    folders = {cache_folder("records", _RECORD_VERSION, corpus.hashes, job.key): job for job in jobs}
+    locks = cache_folder("locks", corpus.hashes)
+    locks.mkdir(parents=True, exist_ok=True)
+
+    waiting = [chunk for chunk in chunks if not all(_file(folder, chunk).exists() for folder in folders)]
+    with tqdm(total=sum(map(len, waiting)), desc=corpus.title, unit=" articles", disable=None, leave=False) as bar:
+        for timeout in (0, -1):  # first what no other process is working on; then wait for the rest
+            for chunk in list(waiting):
+                try:
+                    with FileLock(locks / str(chunk.start), timeout):
+                        missing = {path: job for at, job in folders.items() if not (path := _file(at, chunk)).exists()}
+                        _compute(corpus.articles[chunk.start : chunk.stop], missing)
+                except Timeout:
+                    continue
+                waiting.remove(chunk)
+                bar.update(len(chunk))
+
+    found = {
+        job.key: [Record(*fields) for chunk in chunks for fields in json.loads(_file(folder, chunk).read_bytes())]
+        for folder, job in folders.items()
+    }
+    return [found[job.key] for job in jobs]
+
+
+def _file(folder: Path, chunk: range) -> Path:
+    return folder / f"{chunk.start}-{chunk.stop}.json"
+
+
+def _compute(articles: Sequence[Article], jobs: dict[Path, Job]) -> None:
+    recorders = [Recorder(article) for article in articles] if jobs else []
+    for path, job in jobs.items():
+        found = [job.record(recorder) for recorder in recorders]
+        with staged(path) as draft:
+            draft.write_text(json.dumps(found, separators=(",", ":")))
