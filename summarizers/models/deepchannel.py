@@ -15,16 +15,17 @@ import torch
 from torch import Tensor, nn
 
 from summarizers.models.base import Selection
-from summarizers.models.layers import to_device
+from summarizers.models.layers import length_mask, to_device
 from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network, Tokens
+from summarizers.models.salience import Salience
 from summarizers.text.document import Sentence
 from summarizers.text.tokens import stem, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _GRU_BATCH = 160  # sentences of about one length, so that little of the GRU's work is on padding
 _OVERLAP_SCALE = 8  # cosines between sentences are mostly near 0.1
-_CANDIDATES_AT_ONCE = 256  # bounds the memory of a greedy step
+_AT_ONCE = 256  # sentences; bounds the memory of a greedy step, and of weighing a long article
 
 
 @dataclass(frozen=True)
@@ -144,9 +145,7 @@ class DeepChannel(Network):
         # The model can't see order. Sorting makes that exact, down to rounding and ties.
         order = sorted(range(len(sentences)), key=lambda index: sentences[index].tokens)
         ordered = [sentences[index] for index in order]
-        vectors = self.encode(to_device(self.batch([sentence.tokens for sentence in ordered]), self.device))
-        long_enough = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in ordered])
-        long_enough |= ~long_enough.any()  # if all are short, none is held back
+        vectors, long_enough = self._vectors(ordered), self._long_enough(ordered)
         readers = np.flatnonzero(long_enough)
         sample = np.linspace(0, len(readers) - 1, min(len(readers), self.config.shortlist)).astype(int)
         document, summary = vectors[None, readers[sample]], None
@@ -172,13 +171,45 @@ class DeepChannel(Network):
         )
         return Selection(alone[np.argsort(order)], steps, [notice] if len(sample) < len(readers) else [])
 
+    @torch.inference_mode()
+    def weigh(self, article: Sequence[Sentence], summary: Sequence[Sentence]) -> Salience:
+        """Equations 2, 3 and 5. As in training and extraction, the article's short sentences don't count."""
+        indices = np.flatnonzero(self._long_enough(article)).tolist()
+        columns, in_summary = self._vectors(summary)[None], length_mask([len(summary)]).to(self.device)
+        pieces = (indices[start : start + _AT_ONCE] for start in range(0, len(indices), _AT_ONCE))
+        found = [
+            self(self.pairs(self._vectors([article[i] for i in some])[None], columns), in_summary) for some in pieces
+        ]
+        chances, attention = (torch.cat(parts, 1).cpu() for parts in zip(*found, strict=True))
+        terms = self.salience(chances[0]).double()
+        return Salience(
+            indices,
+            [sentence.line for sentence in summary],
+            attention[0].numpy(),
+            chances[0].numpy(),
+            total=terms.sum().item(),
+            score=self._scaled(terms.mean()).item(),
+            penalty=penalty(attention, length_mask([len(indices)]), in_summary.cpu()).item(),
+        )
+
+    def _vectors(self, sentences: Sequence[Sentence]) -> Tensor:
+        return self.encode(to_device(self.batch([sentence.tokens for sentence in sentences]), self.device))
+
+    def _long_enough(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        found = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in sentences])
+        return found | ~found.any()  # if all are short, none is held back
+
     def _scores(self, document: Tensor, candidates: Tensor, summary: Pairs | None) -> np.ndarray:
-        """For the summary with each candidate added: the geometric mean of floor + P(d | S), less the floor."""
+        """For the summary with each candidate added."""
         means = [
             self.salience(self.chance(self.pairs(document, some[None]).joined(summary).hidden))[0].mean(-1)
-            for some in candidates.split(_CANDIDATES_AT_ONCE)
+            for some in candidates.split(_AT_ONCE)
         ]
-        return (torch.cat(means).cpu().double().exp() - self.config.floor).clamp(0, 1).numpy()
+        return self._scaled(torch.cat(means).cpu()).numpy()
+
+    def _scaled(self, mean_salience: Tensor) -> Tensor:
+        """The geometric mean of floor + P(d | S), less the floor."""
+        return (mean_salience.double().exp() - self.config.floor).clamp(0, 1)
 
 
 @lru_cache(maxsize=1 << 18)

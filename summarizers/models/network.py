@@ -9,6 +9,7 @@ from torch import nn
 
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length
+from summarizers.models.salience import Channel
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
@@ -44,6 +45,7 @@ class TrainedSummarizer(Summarizer):
         self.options = network.options
         self.chooses_length = network.chooses_length
         self._network = network.eval()
+        self._channel = network if isinstance(network, Channel) else None
 
     def download_notice(self) -> str | None:
         return self._network.download_notice()
