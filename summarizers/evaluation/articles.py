@@ -1,0 +1,165 @@
+"""From a corpus's rows to articles, with the cause for each row that is not one."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from summarizers.errors import InputError
+from summarizers.evaluation.columns import REFERENCES, URL, ColumnError, Columns, matching, plain
+from summarizers.evaluation.formats.rows import Row
+from summarizers.text.document import MAX_CHARACTERS
+
+_PATIENCE = 100  # rows without a needed column, and none with it, after which the file is taken to lack it
+# What spreadsheets, pandas, R and databases write in place of a value.
+_PLACEHOLDER = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NULL!|NUM!)|<?NA>?|N/A|n/a|NaN|nan|NULL|null|None|\\N")
+_HOST = re.compile(r"(?:https?://web\.archive\.org/web/\w+/)?(?:https?://)?([\w-]+(?:\.[\w-]+)+)")
+_PUBLISHER = re.compile(r"[^.]+\.(?:(?:ac|co|com|gov|net|org)\.[a-z]{2}|[^.]+)$")
+
+
+@dataclass(frozen=True)
+class Article:
+    id: str | int
+    text: str
+    references: tuple[str, ...]
+    domain: str | None
+    where: str  # file and line, for error messages
+
+
+class _Unusable(InputError):
+    """One row's fault, which need not stop the others."""
+
+
+class _Missing(_Unusable, ColumnError):
+    pass
+
+
+def articles(
+    rows: Iterable[Row], name: str, columns: Columns, need_references: bool, unusable: list[str] | None
+) -> Iterator[Article]:
+    """Add each row that can't be used to `unusable`; without that list, the first one is an error."""
+    first: _Unusable | None = None
+    missing: list[_Missing] = []
+    number, any_usable = 0, False
+    for number, row in enumerate(rows, start=1):
+        try:
+            article = _article(row, number, columns, need_references)
+        except _Unusable as fault:
+            if unusable is None:
+                raise
+            unusable.append(str(fault))
+            first = first or fault
+            if isinstance(fault, _Missing) and not any_usable:
+                missing.append(fault)
+                if len(missing) == _PATIENCE:
+                    break
+        else:
+            any_usable = True
+            yield article
+    if any_usable:
+        return
+    if 2 * len(missing) >= number > 0 or len(missing) == _PATIENCE:
+        raise missing[0]
+    raise InputError(f"{name} has no usable row, of {number:,}. {first}" if first else f"{name} has no articles.")
+
+
+def prediction(row: Row, number: int) -> tuple[str, str]:
+    """An id and a summary, which may be empty."""
+    if row.fault:
+        raise InputError(f"{row.where}: {row.fault}.")
+    summary = _value(row, _column(row, Columns(summary="summary"), "summary"))
+    if not isinstance(summary, str):
+        raise InputError(f'{row.where}: no "summary" text.')
+    return str(_id(row, number, Columns())), summary
+
+
+def _article(row: Row, number: int, columns: Columns, need_references: bool) -> Article:
+    if row.fault:
+        raise _Unusable(f"{row.where}: {row.fault}.")
+    column = _column(row, columns, "article", needed=True)
+    references = _references(row, columns) if need_references else ()
+    text = _text(row, column)
+    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), row.where)
+
+
+def _column(row: Row, columns: Columns, role: str, *, needed: bool = False) -> int | None:
+    names = columns.names(role)
+    found = matching(row.header, names)
+    if len(found) > 1 and row.native and role in names:
+        found = matching(row.header, (role,))[-1:] or found
+    if len(found) > 1:
+        choices = " and ".join(f'"{row.header[index]}"' for index in found)
+        same = len({plain(row.header[index]) for index in found}) == 1
+        remedy = "rename one" if same else f"name the {role} column"
+        raise ColumnError(f"{row.where}: {choices} could each be the {role}; {remedy}.", row.header)
+    if not found and (needed or getattr(columns, role)):
+        wanted = " or ".join(f'"{name}"' for name in names or [role])
+        has = ", ".join(f'"{name[:40]}"' for name in row.header[:20] if name) or "none"
+        raise _Missing(f"{row.where}: no {wanted} column; it has {has}. Name the {role} column.", row.header)
+    return found[0] if found else None
+
+
+def _value(row: Row, column: int | None) -> Any:
+    value = row.values[column] if column is not None and column < len(row.values) else None
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _text(row: Row, column: int | None) -> str:
+    value = _value(row, column)
+    if fault := _fault(value):
+        raise _Unusable(f'{row.where}: "{row.header[column or 0]}" {fault}.')
+    return str(value)
+
+
+def _fault(value: Any) -> str | None:
+    if value is None or value == "":
+        return "is empty"
+    if not isinstance(value, str):
+        return "is a list, not text" if isinstance(value, list) else "is not text"
+    if len(value) > MAX_CHARACTERS:
+        return f"has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}"
+    if _PLACEHOLDER.fullmatch(value.strip()):
+        return f"is {value.strip()}, not a text"
+    return None if any(map(str.isalnum, value)) else "has no words"
+
+
+def _references(row: Row, columns: Columns) -> tuple[str, ...]:
+    """A list under "references" stands in for "summary". Beside an abstract, it is more likely a bibliography."""
+    column = _column(row, columns, "summary")
+    listed = _value(row, next(iter(matching(row.header, (REFERENCES,))), None))
+    name = None if column is None else plain(row.header[column])
+    stands_in = name in (None, "summary") and not columns.summary
+    if listed and (name == REFERENCES or stands_in) and (row.native or isinstance(listed, list)):
+        if not isinstance(listed, list) or any(map(_fault, listed)):
+            raise _Unusable(f'{row.where}: "{REFERENCES}" must be a list of texts.')
+        return tuple(listed)
+    return (_text(row, _column(row, columns, "summary", needed=True)),)
+
+
+def _id(row: Row, default: int, columns: Columns) -> str | int:
+    value = _value(row, _column(row, columns, "id"))
+    if isinstance(value, list | dict):
+        raise _Unusable(f"{row.where}: the id must be text or a number.")
+    if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    if row.native and isinstance(value, str):
+        return value
+    return default if value is None else str(value).strip() or default
+
+
+def _domain(row: Row, columns: Columns, article_column: int | None) -> str | None:
+    column = _column(row, columns, "domain")
+    if column is None and plain(row.header[article_column or 0]) == "text":  # as NEWSROOM has it
+        column = next(iter(matching(row.header, (URL,))), None)
+    value = _value(row, column)
+    if column is None or value is None:
+        return None
+    return _publisher(str(value)) if plain(row.header[column]) == URL else str(value).strip() or None
+
+
+def _publisher(url: str) -> str | None:
+    """wsj.com for http://blogs.wsj.com/a, and bbc.co.uk for news.bbc.co.uk."""
+    host = _HOST.match(url.strip().lower()[:300])
+    name = _PUBLISHER.search(host[1]) if host else None
+    return name[0] if name else None

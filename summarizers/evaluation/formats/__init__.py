@@ -1,0 +1,1 @@
+"""The formats that corpora come in, each read as rows."""

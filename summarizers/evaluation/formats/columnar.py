@@ -1,0 +1,38 @@
+"""Parquet, and the Arrow files in which the datasets library keeps a corpus."""
+
+from collections.abc import Iterator
+from typing import IO
+
+import pyarrow
+import pyarrow.parquet
+
+from summarizers.errors import InputError
+from summarizers.evaluation.columns import Columns
+from summarizers.evaluation.formats.rows import Row
+
+_BATCH = 8  # rows; few, since one stored text can stand for any number of them
+
+
+def unpacked_size(stream: IO[bytes]) -> int:
+    """As declared, with a repeated text counted once."""
+    try:
+        metadata = pyarrow.parquet.read_metadata(stream)
+    except (pyarrow.ArrowException, OSError):
+        return 0  # reading it will say what is wrong
+    return sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
+
+
+def columnar_rows(stream: IO[bytes], name: str, columns: Columns, *, parquet: bool) -> Iterator[Row]:
+    try:
+        if parquet:
+            file = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            header = tuple(file.schema_arrow.names)
+            batches = file.iter_batches(_BATCH, columns=list(filter(columns.reads, header)), use_threads=False)
+        else:
+            batches = pyarrow.ipc.open_stream(stream)
+            header = tuple(batches.schema.names)
+        records = (record for batch in batches for record in batch.to_pylist())
+        for number, record in enumerate(records, start=1):
+            yield Row(f"{name}, row {number}", header, [record.get(column) for column in header])
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError):
+        raise InputError(f"{name} is damaged, cut short, or not {'Parquet' if parquet else 'Arrow'}.") from None

@@ -1,0 +1,76 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from summarizers.errors import InputError
+from summarizers.evaluation.columns import Columns
+from summarizers.evaluation.formats.rows import Row
+from summarizers.evaluation.formats.table import table_rows
+
+_SEPARATORS = ",;\t|"
+_HEAD = 50  # lines from which to tell the separator
+_SPACE_AFTER_QUOTE = re.compile(r'" +$')
+
+
+def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)  # the default is 131,072 characters
+    head = list(islice(lines, _HEAD))
+    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, columns))
+    for row in table_rows(_records(chain(head, lines), name, separator), columns):
+        named = max((index + 1 for index, column in enumerate(row.header) if column), default=0)
+        spills = len(row.values) > len(row.header) and any(map(str.strip, row.values[named:]))
+        if not row.fault and (spills or len(row.values) < named):
+            fault = f"the header has {named} cells and this row has {len(row.values)}"
+            yield replace(row, fault=f"{fault}; a text with {separator!r} or a line break needs quotes")
+        else:
+            yield row
+
+
+def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
+    """How many known columns, then how many of any kind, the best line has if it is split at this separator."""
+    known, first = 0, 1
+    for line in head:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            known = max(known, len(columns.roles(cells)))
+            if first == 1 and not any(len(cell) > 60 or cell.endswith(".") for cell in cells):  # names, not prose
+                first = max(len(cells), 1)
+    return known, first
+
+
+def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
+    """Each record, placed by the line on which it starts."""
+    source = iter(lines)
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := returned.popleft() if returned else next(source, ""):
+            taken.append(line)
+            yield _SPACE_AFTER_QUOTE.sub('"', line) if line.endswith((" ", " \n")) else line
+
+    number = 1
+    while True:
+        where = f"{name}, line {number}"
+        try:
+            cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True), None)
+            if cells is None:
+                return
+            yield Row(where, values=cells)
+        except csv.Error:
+            if separator == "\t":  # most programs write TSV without quoting, so a text may open with a quotation
+                returned.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                yield Row(where, values=taken[0].rstrip("\n").split("\t"))
+            elif len(taken) == 1 and taken[0].count('"') % 2 == 0:
+                yield Row(where, fault='a quote inside a quoted cell must be written as ""')
+            else:  # there is no telling where the next row starts
+                raise InputError(f'{where}: a quoted cell is not closed, or has a " that is not doubled.') from None
+        number += len(taken)
+        taken.clear()

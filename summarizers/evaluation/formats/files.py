@@ -1,0 +1,89 @@
+"""From a file's name and bytes to its rows."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import IO, cast
+
+from summarizers.errors import InputError
+from summarizers.evaluation.columns import Columns
+from summarizers.evaluation.formats.delimited import delimited_rows
+from summarizers.evaluation.formats.json_rows import json_rows
+from summarizers.evaluation.formats.rows import Row, text_lines
+
+_GZIP = b"\x1f\x8b"
+_UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".pdf", ".docx"}
+_WORKBOOKS, _PARQUET = {".xlsx", ".xlsm"}, {".parquet", ".pq"}
+
+
+def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[Row]:
+    """A name with no suffix that we know is taken for JSON Lines."""
+    suffix = _suffix(name)
+    try:
+        stream = _unzipped(file)
+        if suffix in _UNREAD:
+            raise InputError(f"{name}: a corpus must be CSV, TSV, JSON, JSON Lines, Parquet or xlsx, not {suffix}.")
+        if suffix in _WORKBOOKS:
+            from summarizers.evaluation.formats.workbook import workbook_rows  # slow to import, as is pyarrow
+
+            yield from workbook_rows(stream, name, columns)
+        elif suffix in _PARQUET or suffix == ".arrow":
+            from summarizers.evaluation.formats.columnar import columnar_rows
+
+            yield from columnar_rows(stream, name, columns, parquet=suffix in _PARQUET)
+        else:
+            reader = delimited_rows if suffix in (".csv", ".tsv", ".tab") else json_rows
+            yield from reader(text_lines(stream, name), name, columns)
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(name, error) from None
+
+
+def limited_rows(content: bytes, name: str, columns: Columns, most_bytes: int) -> Iterator[Row]:
+    """Refuse content that is past the limit as it is, once unzipped, or with its repeated texts written out."""
+    too_large = InputError(f"{name} is past the limit of {most_bytes // 2**20} MB, which also holds once unzipped.")
+    if len(content) > most_bytes:
+        raise too_large
+    try:
+        while content.startswith(_GZIP) and len(content) <= most_bytes:
+            content = _unzipped(_opened(content)).read(most_bytes + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(name, error) from None
+    if max(len(content), _unpacked_size(content, _suffix(name))) > most_bytes:
+        raise too_large
+    size = 0
+    for row in file_rows(_opened(content), name, columns):
+        texts = (text for value in row.values for text in (value if isinstance(value, list) else [value]))
+        if (size := size + sum(len(text) for text in texts if isinstance(text, str))) > most_bytes:
+            raise too_large
+        yield row
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def _opened(content: bytes) -> io.BufferedReader:
+    return io.BufferedReader(cast(io.RawIOBase, io.BytesIO(content)))
+
+
+def _unzipped(file: io.BufferedReader) -> IO[bytes]:
+    """By content, since browsers unzip a download but keep its name, and NEWSROOM's tools zip without saying so."""
+    return cast(IO[bytes], gzip.open(file)) if file.peek(2).startswith(_GZIP) else file
+
+
+def _unpacked_size(content: bytes, suffix: str) -> int:
+    if suffix in _WORKBOOKS:
+        from summarizers.evaluation.formats import workbook
+
+        return workbook.unpacked_size(io.BytesIO(content))
+    if suffix in _PARQUET:
+        from summarizers.evaluation.formats import columnar
+
+        return columnar.unpacked_size(io.BytesIO(content))
+    return 0
+
+
+def _unreadable(name: str, error: Exception) -> InputError:
+    return InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.")

@@ -1,0 +1,81 @@
+"""JSON Lines, read a line at a time, and JSON, read whole."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from summarizers.errors import InputError
+from summarizers.evaluation.columns import Columns
+from summarizers.evaluation.formats.rows import Row
+
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+def json_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterator[Row]:
+    """The content tells which of the two it is, since either goes by either suffix."""
+    filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+    if (first := next(filled, None)) is None:
+        return
+    number, line = first
+    if line.lstrip().startswith("[") or line.rstrip().endswith(("{", "[")):
+        yield from _document("\n" * (number - 1) + line + "".join(lines), name, columns)
+    elif second := next(filled, None):
+        yield from (_line(f"{name}, line {number}", line) for number, line in chain([first, second], filled))
+    else:
+        yield from _unwrapped(_line(f"{name}, line {number}", line), name, columns)
+
+
+def _line(where: str, line: str) -> Row:
+    try:
+        return _row(where, json.loads(line), native=True)
+    except (ValueError, RecursionError) as error:
+        return Row(where, fault=f"not JSON ({getattr(error, 'msg', error)}); expected one object a line")
+
+
+def _row(where: str, value: Any, *, native: bool = False) -> Row:
+    if isinstance(value, dict):
+        return Row.of(where, value, native=native)
+    return Row(where, fault=f"expected a JSON object, found {'null' if value is None else 'a ' + type(value).__name__}")
+
+
+def _document(text: str, name: str, columns: Columns) -> Iterator[Row]:
+    """An array's items, or objects that each take several lines. They are decoded one by one to learn their lines."""
+    text = text.rstrip()
+    start, end = 0, len(text)
+    if is_array := text.lstrip().startswith("["):
+        if not text.endswith("]"):
+            raise InputError(f"{name} opens a JSON array but does not end with ]; it may be cut short.")
+        start, end = text.index("[") + 1, end - 1
+    decoder, rows, line, counted = json.JSONDecoder(), list[Row](), 1, 0
+    while (start := gap.end() if (gap := _BETWEEN.match(text, start)) else start) < end:
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, start = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            where = f"{name}, line {getattr(error, 'lineno', line)}"
+            raise InputError(f"{where}: not JSON ({getattr(error, 'msg', error)}).") from None
+        rows.append(_row(f"{name}, line {line} (item {len(rows) + 1})", value))
+    yield from _unwrapped(rows[0], name, columns) if len(rows) == 1 and not is_array else rows
+
+
+def _unwrapped(only: Row, name: str, columns: Columns) -> Iterator[Row]:
+    """A file's only object is an article, or holds them: as {"data": [...]}, or a column a key as pandas writes."""
+    fields = dict(zip(only.header, only.values, strict=True))
+    lists = {
+        key: value
+        for key, value in fields.items()
+        if isinstance(value, list) and any(isinstance(item, dict) and columns.roles(list(item)) for item in value)
+    }
+    is_article = "article" in columns.roles(only.header)
+    if is_article and all(isinstance(value, dict) for value in only.values):
+        for label in dict.fromkeys(chain.from_iterable(only.values)):
+            yield Row.of(f"{name}, row {label}", {key: column.get(label) for key, column in fields.items()})
+    elif is_article or not lists:
+        yield only
+    elif len(lists) > 1:
+        raise InputError(f"{name} has several lists of rows ({', '.join(lists)}); save each in a file of its own.")
+    else:
+        (items,) = lists.values()
+        yield from (_row(f"{name}, item {number}", item) for number, item in enumerate(items, start=1))

@@ -1,0 +1,50 @@
+"""What CSV files and spreadsheets share: a header, somewhere near the top, with rows below it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from summarizers.evaluation.columns import Columns
+from summarizers.evaluation.formats.rows import Row
+
+_TOP = 30  # rows in which to look for the header
+
+
+def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
+    """Give rows of bare values their header. Empty rows and titles are passed over."""
+    filled = (row for row in lines if row.fault or _width(row.values))
+    top = list(islice(filled, _TOP))
+    if not top:
+        return
+    position = _header_position([_texts(row.values) for row in top], columns)
+    header = _texts(top[position].values)
+    for row in top[:position]:
+        if _width(row.values) >= max(_width(header), 2):  # no title, but a row that sorting has moved
+            yield replace(row, header=header, fault="it is above the header")
+    for rows in (top[position + 1 :], filled):
+        for row in rows:
+            yield replace(
+                row, header=header, fault="it repeats the header" if _texts(row.values) == header else row.fault
+            )
+
+
+def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
+    """The row that names the most columns that we know; failing that, the first that is more than a title."""
+    widths = list(map(_width, top))
+
+    def rank(position: int) -> tuple[int, bool]:
+        known = len(columns.roles(top[position]))
+        if known == 1 and max(widths[:position], default=0) >= max(widths[position], 2):
+            known = 0  # below a row as wide, a lone "text" or "article" is a value, as in a column of types
+        return known, widths[position] > 1
+
+    return max(range(len(top)), key=rank)
+
+
+def _texts(values: Iterable[Any]) -> tuple[str, ...]:
+    return tuple("" if value is None else str(value).strip() for value in values)
+
+
+def _width(values: Iterable[Any]) -> int:
+    return sum(map(bool, _texts(values)))
