@@ -38,13 +38,16 @@ def _parser() -> argparse.ArgumentParser:
 
     model_help = "a name that `sumlens models` lists, or a checkpoint folder"
     summarize = command("summarize", "Summarize one article.")
-    summarize.add_argument("file", metavar="FILE", help="UTF-8 text, or - for standard input")
+    summarize.add_argument(
+        "file", metavar="FILE", help=".txt, .md, .html, .pdf or .docx, or - for text on standard input"
+    )
     summarize.add_argument("-m", "--model", help=model_help)
     length = summarize.add_mutually_exclusive_group()
     length.add_argument("-n", "--sentences", type=_positive, help="default: the model's own length, else 3")
     length.add_argument("--words", type=_positive, metavar="N", help="at most this many words, in whole sentences")
     summarize.add_argument("--reference", metavar="FILE", help="a reference summary, for the oracle")
 
+    corpus_help = "a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file, a folder, or hf:NAME on the Hugging Face hub"
     batch = command("batch", "Summarize every article of a corpus.")
     batch.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.jsonl", help="where to write them")
     batch.add_argument("-m", "--model", help=model_help)
@@ -55,21 +58,36 @@ def _parser() -> argparse.ArgumentParser:
         "--predictions", type=Path, action="append", default=[], metavar="FILE", help="as batch writes; repeatable"
     )
     evaluate.add_argument("--limit", type=_positive, metavar="N", help="only the first N articles")
+    evaluate.add_argument("--bytes", type=_positive, metavar="N", help="recall on N bytes, not F1; DUC has 75 and 275")
+    evaluate.add_argument("--references", choices=["best", "mean"], default="best", help="of several; default: best")
 
     train = command("train", "Train models and export their checkpoints.")
     train.add_argument("models", nargs="+", metavar="MODEL", help="one or more names, or all")
     train.add_argument(
-        "--data", type=Path, action="append", required=True, metavar="CORPUS", help="a file or folder; repeatable"
+        "--data", type=Path, action="append", required=True, metavar="CORPUS", help=f"{corpus_help}; repeatable"
     )
     train.add_argument("--preset", choices=["quick", "cpu", "paper"], default="cpu", help="default: cpu")
     train.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
     train.add_argument("--out", type=Path, default=Path("runs"), metavar="DIR", help="writes DIR/MODEL; default: runs")
     train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeatable")
 
+    experiment = command("experiment", "Measure the tables that the app shows.")
+    experiment.add_argument("names", nargs="+", metavar="NAME", help="one or more experiments, or all")
+    experiment.add_argument("--data", type=Path, required=True, metavar="DIR", help="a folder of corpora")
+    experiment.add_argument("--preset", choices=["quick", "cpu", "paper"], default="cpu", help="default: cpu")
+    experiment.add_argument("--out", type=Path, metavar="DIR", help="writes DIR/NAME.json")
+
     for each in (batch, evaluate):
-        each.add_argument("corpus", type=Path, metavar="CORPUS", help="JSON Lines, or a folder with test* files")
+        each.add_argument("corpus", type=Path, metavar="CORPUS", help=corpus_help)
         each.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
+    for each in (batch, evaluate, train):
+        columns = each.add_argument_group("the corpus's columns, where they lack the usual names")
+        columns.add_argument("--article-column", metavar="NAME", help="default: article, text or document")
+        columns.add_argument("--summary-column", metavar="NAME", help="default: summary, highlights or abstract")
+        columns.add_argument("--id-column", metavar="NAME", help="default: id, else the row's number")
+        columns.add_argument("--domain-column", metavar="NAME", help="default: domain")
     for each in (summarize, batch, evaluate):
+        each.add_argument("--block-trigrams", action="store_true", help="let no two picks share three words in a row")
         each.add_argument("--keep-boilerplate", action="store_true", help="let headings, bylines and such be picked")
     for each in (models, summarize, evaluate):
         each.add_argument("--json", action="store_true", help="print JSON")

@@ -3,9 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+_SCRATCH = ".staged"
+_LOCK, _DRAFT, _REPLACED = "lock", "draft", "replaced"
 
 
 @contextmanager
@@ -13,9 +18,28 @@ def staged(target: Path) -> Iterator[Path]:
     """Yield a path to make a file or folder at; it replaces the target if the block ends without an error."""
     target = Path(os.path.realpath(target))
     target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
-        draft = Path(scratch, "draft")
+    _clear_up(target)
+    with (
+        TemporaryDirectory(_SCRATCH, f".{target.name}.", target.parent, ignore_cleanup_errors=True) as scratch,
+        FileLock(Path(scratch, _LOCK)),  # the system lets go of it when this process dies, however it dies
+    ):
+        draft = Path(scratch, _DRAFT)
         yield draft
         if draft.is_dir() and target.is_dir():  # a folder cannot be renamed over one that has files
-            shutil.move(target, Path(scratch, "replaced"))
+            shutil.move(target, Path(scratch, _REPLACED))
         draft.replace(target)
+
+
+def _clear_up(target: Path) -> None:
+    """Remove the drafts of killed writers, and put back a folder that one had just moved aside."""
+    for name in os.listdir(target.parent):
+        if name.endswith(_SCRATCH) and name.removesuffix(_SCRATCH).rpartition(".")[0] == f".{target.name}":
+            scratch = target.parent / name
+            with suppress(OSError):  # its writer is alive and holds the lock, or has just finished
+                contents = set(os.listdir(scratch))
+                if not {_DRAFT, _REPLACED} >= contents - {_LOCK} > set():  # not ours, or not yet locked
+                    continue
+                with FileLock(scratch / _LOCK, blocking=False):
+                    if _REPLACED in contents and not target.exists():
+                        (scratch / _REPLACED).rename(target)
+                shutil.rmtree(scratch)

@@ -4,15 +4,18 @@ import hashlib
 import json
 import os
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from summarizers.evaluation.corpus import read_corpus
+from summarizers.evaluation.corpus import Article, Columns, read_corpus
 from summarizers.evaluation.oracle import Oracle
+from summarizers.evaluation.sources import source_files
 from summarizers.files import staged
 from summarizers.text.document import TEXT_VERSION, Document, summary_tokens
 
@@ -27,8 +30,19 @@ def cache_folder(kind: str, *key: object) -> Path:
 
 
 def file_hash(path: Path) -> str:
+    """Of a file's bytes; or, for a folder of stories and the like, of the files that its rows come from."""
+    if (files := source_files(path)) == [path]:
+        return _bytes_hash(path)
+    return _text_hash([(file.name, _bytes_hash(file)) for file in files])
+
+
+def _bytes_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _text_hash(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -42,20 +56,28 @@ class Example:
 class Shard:
     """One corpus file. Each article's sentences are stored in a row, followed by its reference's."""
 
-    def __init__(self, path: Path) -> None:
-        self.hash = file_hash(path)
-        folder = cache_folder("corpora", self.hash)
+    def __init__(self, path: Path, columns: Columns | None = None, limit: int | None = None) -> None:
+        """Given a limit, only that many articles are prepared, unless the whole file already has been."""
+        self.hash = file_hash(path) if columns in (None, Columns()) else _text_hash((file_hash(path), columns))
+        whole, part = cache_folder("corpora", self.hash), cache_folder("corpora", self.hash, limit)
+        folder = whole if whole.exists() else part
         if not folder.exists():
-            with staged(folder) as draft:
-                _preprocess(path, draft)
+            unusable: list[str] = []
+            corpus = read_corpus(path, columns=columns, unusable=unusable)
+            with tqdm(corpus, desc=f"Preparing {path.name}", unit=" articles", disable=None) as progress:
+                articles = iter(progress)
+                arrays, index = _preprocess(articles, limit, unusable)
+                folder = part if next(articles, None) else whole
+            _save(folder, arrays, index)
         index = json.loads((folder / "index.json").read_text())
+        self.unusable: list[str] = index.get("unusable", [])  # rows of the file, each with its line and cause
         self.domains: list[str | None] = index["domains"]
         self._lexicon = np.array(index["lexicon"], dtype=object)
-        self._tokens, self._offsets, self._labels, articles = (
+        self._tokens, self._offsets, self._labels, bounds = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
             for name in ("tokens", "offsets", "labels", "articles")
         )
-        self._articles = articles.reshape(-1, 3)  # first sentence, first of the reference, end
+        self._articles = bounds.reshape(-1, 3)  # first sentence, first of the reference, end
 
     def usable(self) -> list[int]:
         """The rows that have words in both the article and the reference."""
@@ -75,17 +97,23 @@ class Shard:
         return Example(sentences[:size], sentences[size:], oracle.tolist(), self._labels[middle:end].tolist())
 
 
-def _preprocess(path: Path, folder: Path) -> None:
+def _preprocess(
+    corpus: Iterator[Article], limit: int | None, unusable: list[str]
+) -> tuple[dict[str, "array[int]"], dict[str, Any]]:
     lexicon: dict[str, int] = {}
     domains = []
     tokens, offsets, articles = array("i"), array("q", [0]), array("q")
     labels = array("i")  # an article sentence's rank in the oracle, or -1; a reference sentence's match
-    for article in tqdm(read_corpus(path), desc=f"Preparing {path.name}", unit=" articles", disable=None):
+    usable = 0
+    for article in corpus:
         document = Document.from_text(article.text)
         skipped = document.skipped()
         sentences = [sentence.tokens for index, sentence in enumerate(document.sentences) if index not in skipped]
         reference = summary_tokens(article.references[0])
         if not sentences or not reference:
+            unusable.append(
+                f"{article.where}: the {'summary' if sentences else 'article'} has no sentence to train on."
+            )
             sentences = reference = []
         articles.extend([len(labels), len(labels) + len(sentences), len(labels) + len(sentences) + len(reference)])
         domains.append(article.domain)
@@ -96,7 +124,15 @@ def _preprocess(path: Path, folder: Path) -> None:
         for sentence in sentences + reference:
             tokens.extend([lexicon.setdefault(token, len(lexicon)) for token in sentence])
             offsets.append(len(tokens))
-    folder.mkdir()
-    for name, values in {"tokens": tokens, "offsets": offsets, "labels": labels, "articles": articles}.items():
-        np.save(folder / f"{name}.npy", np.asarray(values))
-    (folder / "index.json").write_text(json.dumps({"lexicon": list(lexicon), "domains": domains}))
+        if (usable := usable + bool(sentences)) == limit:
+            break
+    arrays = {"tokens": tokens, "offsets": offsets, "labels": labels, "articles": articles}
+    return arrays, {"lexicon": list(lexicon), "domains": domains, "unusable": unusable}
+
+
+def _save(folder: Path, arrays: dict[str, "array[int]"], index: dict[str, Any]) -> None:
+    with staged(folder) as draft:
+        draft.mkdir()
+        for name, values in arrays.items():
+            np.save(draft / f"{name}.npy", np.asarray(values))
+        (draft / "index.json").write_text(json.dumps(index))

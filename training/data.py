@@ -1,18 +1,22 @@
 """The training and validation articles of one or more corpora."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice
+from dataclasses import dataclass, field
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article, read_corpus, split_files
+from summarizers.evaluation.corpus import Article, Columns, read_corpus, split_files, unusable_report
+from summarizers.evaluation.sources import has_splits
 from training.cache import Example, Shard
+
+log = logging.getLogger(__name__)
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 
@@ -22,17 +26,19 @@ class Corpus:
     name: str
     train: list[Path]
     valid: list[Path]  # without any, the first rows of the training data are held out
+    columns: Columns | None = field(default=None, repr=False)  # a run's key has them through each Shard's hash
 
     @classmethod
-    def at(cls, path: Path) -> "Corpus":
+    def at(cls, path: Path, columns: Columns | None = None) -> "Corpus":
+        """A file, a folder, or a name on the Hugging Face hub."""
         name = os.path.basename(os.path.abspath(path))
         if path.is_file():
-            return cls(name, [path], [])
-        if not path.is_dir():
+            return cls(name, [path], [], columns)
+        if not has_splits(path):
             raise InputError(f"No such file or folder: {path}.")
         if not (train := split_files(path, "train")):
             raise InputError(f"{path} has no train* file.")
-        return cls(name, train, split_files(path, "valid"))
+        return cls(name, train, split_files(path, "valid"), columns)
 
 
 class TrainingData:
@@ -44,13 +50,17 @@ class TrainingData:
         self.description: list[dict[str, object]] = []
         for corpus in corpora:
             rows = _training_rows(corpus, train_limit)
+            unusable = [row for shard in dict.fromkeys(shard for shard, _ in rows) for row in shard.unusable]
             if corpus.valid:
-                valid = list(islice((article for path in corpus.valid for article in read_corpus(path)), valid_limit))
+                files = (read_corpus(path, columns=corpus.columns, unusable=unusable) for path in corpus.valid)
+                valid = list(islice(chain.from_iterable(files), valid_limit))
             else:
                 held_out = min(max(1, int(len(rows) * _HELD_OUT_SHARE)), _MOST_HELD_OUT)
-                valid = list(islice(read_corpus(corpus.train[0]), held_out))
+                valid = list(islice(read_corpus(corpus.train[0], columns=corpus.columns, unusable=[]), held_out))
                 rows = [(shard, row) for shard, row in rows if shard is not rows[0][0] or row >= len(valid)]
                 valid = valid[:valid_limit]
+            if unusable:
+                log.warning("%s", unusable_report(unusable))
             if not rows:
                 raise InputError(f"{corpus.name} is too small: it needs an article to train on and one to validate on.")
             self._rows += rows
@@ -90,7 +100,7 @@ class TrainingData:
 
 
 def _training_rows(corpus: Corpus, limit: int | None) -> list[tuple[Shard, int]]:
-    shards = map(Shard, corpus.train)  # lazily, so that files past the limit are never prepared
+    shards = (Shard(path, corpus.columns, limit) for path in corpus.train)  # files past the limit are never prepared
     return list(islice(((shard, row) for shard in shards for row in shard.usable()), limit))
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from summarizers.errors import InputError
 from summarizers.evaluation.articles import Article, articles, prediction
 from summarizers.evaluation.columns import ColumnError, Columns
-from summarizers.evaluation.formats.files import file_rows, limited_rows
-from summarizers.evaluation.formats.rows import Row
+from summarizers.evaluation.formats.files import limited_rows
+from summarizers.evaluation.sources import corpus_files, source_rows, split_files
 from summarizers.text.files import MAX_UPLOAD_BYTES
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "read_predictions",
     "read_upload",
     "split_files",
+    "unusable_report",
 ]
 
 MAX_UPLOAD_ROWS = 100_000
@@ -34,19 +35,6 @@ class Upload:
     unusable: list[str]  # each names its line and cause
 
 
-def split_files(folder: Path, split: str) -> list[Path]:
-    """A folder's train*, valid* or test* files."""
-    return sorted(path for path in folder.iterdir() if path.is_file() and path.name.lower().startswith(split))
-
-
-def corpus_files(path: Path) -> list[Path]:
-    """A file, or a folder's test files."""
-    files = split_files(path, "test") if path.is_dir() else [path]
-    if not files:
-        raise InputError(f"{path} has no test* file; name the file to use.")
-    return files
-
-
 def read_corpus(
     path: Path, *, need_references: bool = True, columns: Columns | None = None, unusable: list[str] | None = None
 ) -> Iterator[Article]:
@@ -55,7 +43,7 @@ def read_corpus(
     An article without an id gets its row's number, from 1.
     """
     columns = columns or Columns()
-    rows = (row for file in corpus_files(path) for row in _rows(file, columns))
+    rows = (row for file in corpus_files(path) for row in source_rows(file, columns, need_references))
     return articles(rows, str(path), columns, need_references, unusable)
 
 
@@ -72,7 +60,7 @@ def read_upload(content: bytes, name: str, columns: Columns | None = None, *, ne
 def read_predictions(path: Path) -> dict[str, str]:
     """Summaries by article id."""
     summaries: dict[str, str] = {}
-    for number, row in enumerate(_rows(path, Columns(article="summary")), start=1):
+    for number, row in enumerate(source_rows(path, Columns(article="summary")), start=1):
         key, summary = prediction(row, number)
         if key in summaries:
             raise InputError(f"{row.where}: a second summary for id {key!r}.")
@@ -80,9 +68,6 @@ def read_predictions(path: Path) -> dict[str, str]:
     return summaries
 
 
-def _rows(path: Path, columns: Columns) -> Iterator[Row]:
-    try:
-        with path.open("rb") as file:
-            yield from file_rows(file, str(path), columns)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+def unusable_report(unusable: list[str]) -> str:
+    count = len(unusable)
+    return "\n  ".join([f"Left out {count:,} {'row' if count == 1 else 'rows'} that could not be used:", *unusable])

@@ -1,6 +1,7 @@
-"""Stemmed ROUGE F1 from rouge-score, on original text."""
+"""Stemmed ROUGE from rouge-score, on original text."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from rouge_score import rouge_scorer, tokenize
 
@@ -20,12 +21,25 @@ class _CachedStemming:
         return list(tokenize.tokenize(text, self))
 
 
-def rouge(summary: str, references: Sequence[str], metrics: Sequence[str] = METRICS) -> list[float]:
-    """Each metric against its best reference, from 0 to 100. A text without line breaks is split into sentences."""
+def rouge(
+    summary: str,
+    references: Sequence[str],
+    metrics: Sequence[str] = METRICS,
+    *,
+    byte_limit: int | None = None,
+    mean: bool = False,
+) -> list[float]:
+    """Each metric's F1 against its best reference, from 0 to 100. A text without line breaks is split into sentences.
+
+    With a byte limit it is recall, with both sides cut to that length, as in DUC. `mean` averages over the references.
+    """
     scorer = rouge_scorer.RougeScorer(list(metrics), tokenizer=_CachedStemming())
-    scores = scorer.score_multi([_lined(reference) for reference in references], _lined(summary))
-    return [100 * scores[metric].fmeasure for metric in metrics]
+    lines = _lined(summary, byte_limit)
+    scores = [scorer.score(_lined(reference, byte_limit), lines) for reference in references]
+    values = [[one[metric].recall if byte_limit else one[metric].fmeasure for one in scores] for metric in metrics]
+    return [100 * (fmean(each) if mean else max(each)) for each in values]
 
 
-def _lined(text: str) -> str:
-    return "\n".join(summary_lines(text))
+def _lined(text: str, byte_limit: int | None) -> str:
+    lines = "\n".join(summary_lines(text))
+    return lines.encode(errors="replace")[:byte_limit].decode(errors="ignore") if byte_limit else lines

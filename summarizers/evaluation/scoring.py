@@ -1,7 +1,7 @@
 """Score systems on a corpus, each beside Lead on the same articles."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,22 +22,32 @@ from summarizers.text.document import TEXT_VERSION, Document
 
 @dataclass(frozen=True)
 class Protocol:
-    """The settings under which every model summarizes a corpus."""
+    """The settings under which every model summarizes a corpus and is scored."""
 
     counts: SentenceCounts
     skip_boilerplate: bool = True
+    block_trigrams: bool = False
+    byte_limit: int | None = None  # score recall on that many bytes, in place of F1
+    mean_of_references: bool = False  # in place of the best
 
     def summarize(self, model: Summarizer, article: Article, document: Document | None = None) -> Summary:
         """Only a model that asks for the reference, the oracle, is shown it."""
         options: dict[str, Any] = {"reference": article.references[0]} if "reference" in model.options else {}
         count = self.counts.of(article)
-        return model.summarize(document or article.text, count, skip_boilerplate=self.skip_boilerplate, **options)
+        options |= {"skip_boilerplate": self.skip_boilerplate, "block_trigrams": self.block_trigrams}
+        return model.summarize(document or article.text, count, **options)
+
+    def score(self, summary: str, article: Article) -> list[float]:
+        return rouge(summary, article.references, byte_limit=self.byte_limit, mean=self.mean_of_references)
 
     @property
     def signature(self) -> str:
         return (
-            f"rouge-score:{version('rouge-score')}|stem:yes|references:best|sentences:{self.counts}"
-            f"|boilerplate:{'skipped' if self.skip_boilerplate else 'kept'}|text:{TEXT_VERSION}"
+            f"rouge-score:{version('rouge-score')}|stem:yes"
+            f"{f'|recall:{self.byte_limit}-bytes' if self.byte_limit else ''}"
+            f"|references:{'mean' if self.mean_of_references else 'best'}|sentences:{self.counts}"
+            f"|boilerplate:{'skipped' if self.skip_boilerplate else 'kept'}"
+            f"{'|trigrams:blocked' if self.block_trigrams else ''}|text:{TEXT_VERSION}"
             f"|bootstrap:{bootstrap.RESAMPLES}|seed:{bootstrap.SEED}"
         )
 
@@ -67,12 +77,12 @@ class System:
 
 def evaluate(systems: Sequence[System], articles: Iterable[Article], protocol: Protocol) -> list[dict[str, Any]]:
     """A row for each system, with scores from 0 to 100."""
-    lead = System.from_model(Lead(), protocol)
+    lead = System.from_model(Lead(), replace(protocol, block_trigrams=False))  # the baseline stays the usual one
     scores, words, domains = [], [], []
     for article in articles:
         document = Document.from_text(article.text)
         summaries = [system.summarize(article, document) for system in (*systems, lead)]
-        scored = {summary: rouge(summary, article.references) for summary in set(summaries)}
+        scored = {summary: protocol.score(summary, article) for summary in set(summaries)}
         scores.append([scored[summary] for summary in summaries])
         words.append([len(summary.split()) for summary in summaries])
         domains.append(article.domain or "")

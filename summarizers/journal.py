@@ -1,0 +1,73 @@
+"""The finished lines of a long job, kept beside its output so that it can go on after a kill."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from summarizers.errors import InputError
+
+_LOCK, _LINES = "lock", "lines"
+
+
+class Journal:
+    """Each line is stored with a hash of it and of its inputs, so one that is torn or out of date is never reused."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.reused = 0
+
+    def add(self, inputs: object, make: Callable[[], str]) -> None:
+        """Keep the next line of the earlier run if it came from the same inputs; otherwise make it."""
+        start = self._file.tell()
+        stored = self._file.readline()
+        if stored == _entry(inputs, stored.partition(b" ")[2]):
+            self.reused += 1
+            return
+        entry = _entry(inputs, make().encode() + b"\n")
+        self._file.seek(start)
+        self._file.truncate()
+        self._file.write(entry)
+        self._file.flush()
+
+    def write_to(self, path: Path) -> None:
+        self._file.truncate()  # the earlier run may have had more lines
+        self._file.seek(0)
+        with path.open("wb") as file:
+            file.writelines(entry.partition(b" ")[2] for entry in self._file)
+
+
+def _entry(inputs: object, line: bytes) -> bytes:
+    return hashlib.sha256(ascii(inputs).encode() + line).hexdigest().encode() + b" " + line
+
+
+@contextmanager
+def journal(target: Path) -> Iterator[Journal]:
+    """It lives in the hidden folder .NAME.unfinished until the block ends without an error."""
+    target = Path(os.path.realpath(target))
+    folder = target.with_name(f".{target.name}.unfinished")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not set(os.listdir(folder)) <= {_LOCK, _LINES, ".DS_Store"}:
+        raise InputError(f"{folder} holds files that are not ours; move it, or choose another name for {target.name}.")
+    lock, lines = FileLock(folder / _LOCK, blocking=False), folder / _LINES
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another run is writing {target}; wait for it, or choose another name.") from None
+    try:
+        lines.touch()
+        with lines.open("r+b") as file:
+            yield Journal(file)
+        lines.unlink()
+    finally:
+        if lines.exists() and not lines.stat().st_size:
+            lines.unlink()
+        lock.release()
+        if not lines.exists():
+            with suppress(OSError):
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()
