@@ -22,6 +22,8 @@ _COLOURS = {
     "oracle": "#aa4499",
 }
 _SPARE_COLOURS = ("#44aa99", "#cc6677", "#6699cc", "#bb8855")
+# Streamlit finds links, emoji, icons and arrows after it has read escapes. An empty span inside each keeps it text.
+_SEAMS = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 
 
 def colour(model: str) -> str:
@@ -36,7 +38,8 @@ def score_range(summary: Summary) -> tuple[float, float]:
 
 def literal(text: str) -> str:
     """A user's text, for the Streamlit elements that read Markdown. For st.html, use html.escape."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    pieces = _SEAMS.split(" ".join(text.split()))
+    return ":red[]".join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", piece) for piece in pieces)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,12 +1,14 @@
 """Name the parts of a pasted page that are not its article. Every rule is here, and each gives its reason."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 
 from summarizers.text.layout import LIST_MARKER, MARKDOWN_HEADING, is_finished
 
 HEADING, MENU, BYLINE, DATE = "heading", "menu", "byline", "date line"
 CREDIT, PROMOTION, LEGAL = "photo credit or caption", "call to subscribe, share or read on", "advert or legal notice"
+CODE = "code or front matter"
 
 _LONGEST_HEADING, _LONGEST_MENU_ITEM, _LONGEST_NOTICE = 20, 4, 45  # words
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -72,12 +74,19 @@ _LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someon
 _MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
 _SHORT_QUESTION = re.compile(r"(?i:what|why|how|who|where|when|which)\S*(?: \S+){0,7}\?")
 _SPEAKER = re.compile(r"\w[\w .'-]{0,30}: \S")
+_FENCED = re.compile(r"\A---\r?\n\w+:.*?^---|^ {0,3}(```|~~~)[^`\n]*+\n.*?^ {0,3}\1[`~]*", re.MULTILINE | re.DOTALL)
 
 
-def reasons(blocks: Sequence[Sequence[str]]) -> list[str | None]:
+def in_code(text: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
+    """Whether each span lies inside Markdown's fenced code or front matter."""
+    edges = [edge for match in _FENCED.finditer(text) for edge in match.span()]
+    return [bisect(edges, start) % 2 == 1 and end <= edges[bisect(edges, start)] for start, end in spans]
+
+
+def reasons(blocks: Sequence[Sequence[str]], punctuated: bool = True) -> list[str | None]:
     """For each sentence of each block, why it is not part of the article, or None."""
     found: list[str | None] = []
-    for sentences, by_layout in zip(blocks, _by_layout(blocks), strict=True):
+    for sentences, by_layout in zip(blocks, _by_layout(blocks, punctuated), strict=True):
         named = [_by_wording(sentence) for sentence in sentences]
         if named[-1] == CREDIT and len(named) <= 3:  # a caption, and then its credit
             named = [CREDIT] * len(named)
@@ -97,7 +106,7 @@ def _by_wording(sentence: str) -> str | None:
     return next((reason for reason, pattern in _RULES if pattern.match(body)), None)
 
 
-def _by_layout(blocks: Sequence[Sequence[str]]) -> list[str | None]:
+def _by_layout(blocks: Sequence[Sequence[str]], punctuated: bool) -> list[str | None]:
     """Headings and menus: short lines that stand alone without a stop, in a text whose prose has stops."""
     lines = [" ".join(sentences) for sentences in blocks]
     sizes = [len(line.split()) for line in lines]
@@ -115,7 +124,7 @@ def _by_layout(blocks: Sequence[Sequence[str]]) -> list[str | None]:
         separators = len(_MENU_SEPARATOR.findall(line))
         if separators >= 2 and sizes[index] <= 5 * separators and not is_finished(line):
             return MENU
-        if prose <= notes / 2 or (dialogue and turns[index]):
+        if not punctuated or prose <= notes / 2 or (dialogue and turns[index]):
             return None
         last = index == len(lines) - 1
         if items[index]:  # "2. Methods" is a heading when no other item is next to it

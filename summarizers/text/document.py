@@ -1,21 +1,26 @@
 """An article as verbatim sentences with offsets, tokens and reasons to pass them over."""
 
 import re
+import string
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from summarizers.errors import InputError
 from summarizers.text import boilerplate
+from summarizers.text.language import NOT_ENGLISH, looks_english
 from summarizers.text.layout import QUOTE_PREFIX, blocks
 from summarizers.text.sentences import Style, sentence_spans
 from summarizers.text.tokens import tokenize, words
 
-# Stamped on caches, checkpoints and results. Raise it when the same text would give other sentences or tokens.
+# Stamped on caches, checkpoints and results. Raise it when a corpus would give other sentences or tokens.
 TEXT_VERSION = 1
 MAX_CHARACTERS = 1_000_000
 REPEAT, WORDLESS = "repeats an earlier sentence", "has no words"
 
 _LONGEST_SENTENCE, _PIECE = 200, 30  # words
+_SHORTEST_TRANSCRIPT = 500  # characters; three pieces would be the whole of a shorter one
+_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change a text's length
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Document:
     text: str
     sentences: tuple[Sentence, ...]
     block_starts: frozenset[int]  # the sentences that open a paragraph, heading or list item
-    notices: tuple[str, ...]
+    guess: str | None  # how sentence ends were guessed, where the text did not show them
 
     @classmethod
     def from_text(cls, text: str) -> "Document":
@@ -51,21 +56,30 @@ class Document:
             raise InputError(f"Expected text, not {type(text).__name__}.")
         check_size(text)
         plain = QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), text)
+        if plain.isupper():  # capitals then mark neither names nor sentences
+            plain = plain.translate(_LOWER_CASE)
         style = Style.of(plain)
+        transcript = not style.punctuated and len(text) > _SHORTEST_TRANSCRIPT
+        longest = 2 * _PIECE if transcript else _LONGEST_SENTENCE
         spans: list[list[tuple[int, int]]] = []
-        guessed = False
-        for block in blocks(plain):
+        cut = False
+        for block in blocks(plain, transcript):
             found = sentence_spans(plain[block.start : block.end], style)
-            spans.append([piece for a, b in found for piece in _pieces(plain, block.start + a, block.start + b)])
-            guessed |= len(spans[-1]) > len(found)
-        reasons = boilerplate.reasons([[" ".join(plain[a:b].split()) for a, b in block] for block in spans])
-        flat = (span for block in spans for span in block)
+            spans.append([span for a, b in found for span in _pieces(plain, block.start + a, block.start + b, longest)])
+            cut |= len(spans[-1]) > len(found)
+        lines = [[" ".join(plain[a:b].split()) for a, b in block] for block in spans]
+        flat = [span for block in spans for span in block]
+        reasons = zip(boilerplate.in_code(text, flat), boilerplate.reasons(lines, style.punctuated), strict=True)
         sentences = tuple(
-            Sentence(text[a:b], a, b, tokenize(text[a:b]), reason) for (a, b), reason in zip(flat, reasons, strict=True)
+            Sentence(text[a:b], a, b, tokenize(text[a:b]), boilerplate.CODE if is_code else reason)
+            for (a, b), (is_code, reason) in zip(flat, reasons, strict=True)
         )
-        notice = f"Passages of over {_LONGEST_SENTENCE} words without a stop were cut into pieces of about {_PIECE}."
         block_starts = frozenset(accumulate(map(len, spans[:-1]), initial=0))
-        return cls(text, sentences, block_starts, (notice,) if guessed else ())
+        return cls(text, sentences, block_starts, _guess(plain, style, longest if cut else None))
+
+    @cached_property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(filter(None, [self.guess, None if looks_english(self.text) else NOT_ENGLISH]))
 
     def skipped(self, skip_boilerplate: bool = True) -> dict[int, str]:
         """The sentences that no model reads or picks, each with its reason."""
@@ -87,8 +101,18 @@ def check_size(text: str) -> None:
         raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
 
 
-def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    if len(text[start:end].split()) <= _LONGEST_SENTENCE:
+def _guess(text: str, style: Style, cut_past: int | None) -> str | None:
+    if cut_past:
+        return f"Passages of over {cut_past} words without a stop were cut into pieces of about {_PIECE}."
+    if not style.punctuated:
+        return "The text has hardly any punctuation, so each line or paragraph was taken for a sentence."
+    if text.islower() and not style.tokenized and re.search(r"[a-z]\.\s+[a-z]", text):
+        return "The text is all in one case, so sentence ends were guessed from its stops alone."
+    return None
+
+
+def _pieces(text: str, start: int, end: int, longest: int) -> list[tuple[int, int]]:
+    if len(text[start:end].split()) <= longest:
         return [(start, end)]
     spans = [match.span() for match in re.compile(r"\S+").finditer(text, start, end)]
     count = len(spans) // _PIECE

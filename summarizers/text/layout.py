@@ -9,10 +9,12 @@ LIST_MARKER = re.compile(r"(?:[-*+•‣◦▪●–—]|\(?(?:\d{1,2}|[a-z]|[iv
 MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
-_FINISHED = re.compile(r"""[.!?…:。！？](?:\s?["'”’»)\]*_]|\s?\[\w{1,4}\]){0,6}$""")
+OTHER_STOPS = "。！？｡।॥؟۔։።။។"  # of other scripts
+_FINISHED = re.compile(rf"""[.!?…:{OTHER_STOPS}](?:\s?["'”’»)\]*_]|\s?\[\w{{1,4}}\]){{0,6}}$""")
 _DANGLING = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|for|by|with|from|at|that|its|their|is|was))$")
 QUOTE_PREFIX = re.compile(r"^(?:> ?)+", re.MULTILINE)  # as in e-mail and Markdown
-_WIDEST_WRAP = 160
+_SUBTITLE = re.compile(r"[a-z]++(?!:)|I\b|\d+:\d\d")  # goes on from the line above, or gives the time
+_WIDEST_WRAP, _WIDEST_SUBTITLE = 160, 50
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def is_finished(text: str) -> bool:
     return bool(_FINISHED.search(text[-40:]))
 
 
-def blocks(text: str) -> list[Block]:
+def blocks(text: str, transcript: bool = False) -> list[Block]:
     """The stretches of text that no sentence crosses."""
     lines = [Block(m.start(), m.start() + len(m[0].rstrip())) for m in _LINE.finditer(text)]
     pairs = {below: (text[above.start : above.end], text[below.start : below.end]) for above, below in pairwise(lines)}
@@ -38,7 +40,8 @@ def blocks(text: str) -> list[Block]:
     joined: list[Block] = []
     for line in lines:
         if line in neighbours:
-            wrapped = _is_wrap(*neighbours[line], width, cased, bool(LIST_MARKER.match(text, joined[-1].start)))
+            in_list = bool(LIST_MARKER.match(text, joined[-1].start))
+            wrapped = (transcript and _is_subtitle(*pairs[line])) or _is_wrap(*pairs[line], width, cased, in_list)
         else:  # text copied from a PDF can have a blank line inside a sentence
             wrapped = cased and line in pairs and _is_cut(*pairs[line])
         if wrapped:
@@ -64,6 +67,10 @@ def _is_cut(above: str, below: str) -> bool:
     opening = below.split(maxsplit=1)[0].rstrip(",.")
     prose = len(above) >= 40 and not MARKDOWN_HEADING.match(above)
     return prose and opening.isalpha() and opening.islower() and _runs_on(above, below)
+
+
+def _is_subtitle(above: str, below: str) -> bool:
+    return len(above) <= _WIDEST_SUBTITLE and bool(_SUBTITLE.match(below))
 
 
 def _wrap_width(neighbours: list[tuple[str, str]]) -> float | None:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from summarizers.text import abbreviations
-from summarizers.text.layout import LIST_MARKER
+from summarizers.text.layout import LIST_MARKER, OTHER_STOPS
 
 _PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", '"""""\'\'        ')
 _INNER_STOP = re.compile(
@@ -25,11 +25,14 @@ _CLOSING_EMPHASIS = re.compile(r"(?<=[.!?])[*_]+(?!\S)")
 _FINAL_ELLIPSIS = re.compile(r"…(?= [A-Z][a-z])")
 _AFTER_NUMBER = re.compile(r"(?<=\d\. )[a-z]")
 _MISSING_SPACE = re.compile(
-    r"""(?:(?<=[a-z]{2})|(?<=\d\d)|(?<=[)"?%]))[.!?]["')]?(?=(?:[A-Z][a-z]+|[AI])[ ,'])|[。！？]+"""
+    r"""(?:(?<=[a-z]{2})|(?<=\d\d)|(?<=[)"?%]))[.!?]["')]?(?=(?:[A-Z][a-z]+|[AI])[ ,'])"""
+    rf"|[{OTHER_STOPS}]+[」』）]*"
 )
 _LOWER_WORD = re.compile(r"[(]?[a-z]+\b|[,;:)\]]")
 _SPEECH_TAG = re.compile(r"(?:\w+ ){1,2}(?:said|asked|says|asks|wrote|added|shouted|replied) ?[.,]")
 _LOOSE_CLOSER = re.compile(r"""(?:[)\]]|''|["'])(?: +|$)""")
+_PAUSE = re.compile(rf"[.!?,;](?!\w)|[{OTHER_STOPS}]")
+_WORDS_TO_A_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
 _WORD_CHARACTER = re.compile(r"\w")
 _SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapitalized, inside a sentence
 
@@ -64,13 +67,16 @@ class Style:
 
     cased: bool  # sentences start with capitals
     tokenized: bool  # a sentence's stop stands alone, so a stop on a word marks an abbreviation
+    punctuated: bool  # false for a transcript, which has hardly a stop or a comma
 
     @classmethod
     def of(cls, text: str) -> "Style":
         capitals = len(re.findall(r"(?m)(?:^|[.!?] )\W{0,3}[A-Z]", text))
+        words = len(text.split())
         return cls(
             cased=capitals >= max(1, 2 * len(re.findall(r" [a-z]{3,20} ?\. (?=[a-z]+\b)", text))),
             tokenized=len(re.findall(r"[^.] \.(?!\S| \.)", text)) > len(re.findall(r"\w{4}\.(?!\S)", text)),
+            punctuated=words <= _SHORTEST_UNPUNCTUATED or words <= _WORDS_TO_A_PAUSE * len(_PAUSE.findall(text)),
         )
 
 

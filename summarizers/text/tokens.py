@@ -37,6 +37,8 @@ _SAME_MARK = {
 }
 _MARK_SET = frozenset(MARKS)
 _STEMMER = PorterStemmer()
+_LONGEST_WORD = 100  # characters; a longer run is no word to stem, and would swell the caches
+_CACHED_WORDS = 1 << 17
 
 
 def tokenize(sentence: str) -> tuple[str, ...]:
@@ -56,17 +58,27 @@ def stems(tokens: Iterable[str]) -> list[str]:
     return list(map(stem, words(tokens)))
 
 
-@lru_cache(maxsize=1 << 18)
 def stem(word: str) -> str:
     """Porter's stem, with short words left alone as in ROUGE."""
-    return str(_STEMMER.stem(word)) if len(word) > 3 else word
+    return _porter(word) if 3 < len(word) <= _LONGEST_WORD else word
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=_CACHED_WORDS)
+def _porter(word: str) -> str:
+    return str(_STEMMER.stem(word))
+
+
 def _normalize(token: str) -> str:
+    return (_plain if len(token) <= _LONGEST_WORD else _plain.__wrapped__)(token)
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def _plain(token: str) -> str:
     token = token.lower()
     if token[0] in "!?":
         return token[0]
     if token in _SAME_MARK or token.isascii():
         return _SAME_MARK.get(token, token)
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", token))).lower() or token
+    # A character at a time, since normalizing sorts a run of accents in quadratic time.
+    parts = "".join(unicodedata.normalize("NFKD", character) for character in token)
+    return "".join(filter(str.isalnum, parts)).lower() or token

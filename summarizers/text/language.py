@@ -1,0 +1,37 @@
+"""Whether a text is in English, which the models, the boilerplate rules and ROUGE all assume."""
+
+import re
+from functools import cache
+from typing import Any
+
+NOT_ENGLISH = "The text doesn't look like English. The models and ROUGE are made for English, so don't rely on them."
+
+_STRETCH = 600  # characters, read from the start, the middle and the end
+_ONLY_ENGLISH = re.compile(r"\b(?:the|and|of|that|with|this|it|she|they|you|his|has|had|were|from|which|would|not)\b")
+_PLAINLY_ENGLISH = 80  # characters to each of those words; news has about 40
+_FEWEST_LETTERS = 16  # fewer don't tell one Latin-script language from another
+_LEAST_CHANCE = 0.005
+_ALIKE = ("en", "pcm", "zxx")  # casual English can pass for Nigerian Pidgin, and figures for no language
+
+
+def looks_english(text: str) -> bool:
+    """True when in doubt. Takes about the same time for a text of any length."""
+    if len(text) > 3 * _STRETCH:
+        text = " ".join(text[start : start + _STRETCH] for start in (0, len(text) // 2, len(text) - _STRETCH))
+    text = text.lower()
+    if _PLAINLY_ENGLISH * len(_ONLY_ENGLISH.findall(text)) > len(text):
+        return True
+    letters = [character for character in text if character.isalpha()]
+    if 2 * sum(map(str.isascii, letters)) < len(letters):
+        return False
+    if len(letters) < _FEWEST_LETTERS:
+        return True
+    return sum(chance for language, chance in _identifier().rank(text) if language in _ALIKE) >= _LEAST_CHANCE
+
+
+@cache
+def _identifier() -> Any:
+    """It takes a second and 100 MB to load, which ordinary English never waits for."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
