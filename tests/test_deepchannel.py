@@ -5,6 +5,8 @@ import random
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 import summarizers
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig, penalty
@@ -84,3 +86,71 @@ def test_the_order_of_the_sentences_changes_nothing(news, copies):
     first, second = (model.summarize("\n\n".join(order)) for order in (lines, shuffled))
     assert set(first.text.split("\n")) == set(second.text.split("\n"))
     assert dict(zip(lines, first.scores, strict=True)) == dict(zip(shuffled, second.scores, strict=True))
+
+
+def test_weighing_gives_equations_2_3_and_5_however_many_pieces_the_article_is_read_in(network):
+    lines = [" ".join(random.Random(n).choices("abcdefgh", k=4 + n % 5)) + "." for n in range(300)]
+    article = Document.from_text("\n\n".join(lines)).sentences
+    vectors = network.encode(network.batch([sentence.tokens for sentence in article]))
+    chances, attention = channel(network, vectors, vectors[:3])
+    found = network.weigh(article, article[:3])
+    assert found.attention == pytest.approx(attention.numpy(), abs=1e-6)
+    assert found.chances == pytest.approx(chances.numpy(), abs=1e-6)
+    assert found.total == pytest.approx((0.5 + chances).log().sum().item(), rel=1e-4)
+    assert found.penalty == pytest.approx(torch.norm(attention.T @ attention - 100 * torch.eye(3)).item(), rel=1e-4)
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return summarizers.load("deepchannel")
+
+
+def test_its_own_summary_weighs_what_the_last_step_scored(shipped, news):
+    summary = shipped.summarize(news)
+    found = shipped.salience(news, summary.text)
+    assert found.score == pytest.approx(summary.steps[-1].score, abs=1e-6)
+    assert found.summary == summary.text.split("\n")
+    assert found.indices == [index for index in range(len(summary.scores)) if index not in summary.skipped]
+    assert [found.indices[row] for row in found.attention.argmax(0)] == summary.indices
+    assert len(shipped.salience(news, summary.text, skip_boilerplate=False).indices) > len(found.indices)
+
+
+def test_the_gist_is_more_salient_than_a_detail_as_in_table_1(shipped, news):
+    gist = shipped.salience(news, "A new barrier kept Saltmarrow dry in a record tide, but houses flooded downstream.")
+    detail = shipped.salience(news, "A road is shut until Monday.")
+    assert gist.score > detail.score and gist.total > detail.total
+    assert (gist.attention == 1).all() and gist.penalty == 0
+
+
+def test_short_sentences_are_not_weighed_unless_all_are_short(shipped):
+    assert shipped.salience("It rained. The river rose all through the night.", "Rain fell.").indices == [1]
+    assert shipped.salience("It rained. Rivers rose.", "Rain fell.").indices == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("summary", "message"),
+    [
+        (" ?! ", "The summary has no words"),
+        ("The gates held. " * 101, "101 sentences; the limit is 100"),
+        ("a" * 50_001, "50,001 characters; the limit is 50,000"),
+    ],
+    ids=["wordless", "sentences", "characters"],
+)
+def test_a_summary_that_cannot_be_weighed_is_refused(shipped, news, summary, message):
+    with pytest.raises(summarizers.InputError, match=message):
+        shipped.salience(news, summary)
+
+
+def test_other_models_say_that_they_have_no_salience(shipped, news):
+    other = summarizers.load("lstm-pointer")
+    assert shipped.has_salience and not other.has_salience
+    with pytest.raises(summarizers.InputError, match="lstm-pointer can't weigh"):
+        other.salience(news, news)
+
+
+@given(st.text(max_size=200), st.text(max_size=80))
+def test_any_text_gives_finite_values(shipped, text, summary):
+    found = shipped.salience(f"Word {text}", f"Word {summary}")
+    assert found.attention.shape == (len(found.indices), len(found.summary))
+    assert found.attention.sum(1) == pytest.approx(1)
+    assert 0 <= found.score <= 1 and math.isfinite(found.total + found.penalty)

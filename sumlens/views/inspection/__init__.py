@@ -1,0 +1,1 @@
+"""The Attention and Decoders pages: why a model picked what it did."""

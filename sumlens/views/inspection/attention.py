@@ -1,0 +1,173 @@
+"""Which summary sentence each sentence of the article attends to, and how well it is covered."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from sumlens.views import results
+from sumlens.views.downloads import csv_button
+from sumlens.views.inspection import heatmap, rows
+from sumlens.views.inspection.weighing import weigh
+from sumlens.views.results import Request
+from sumlens.views.style import colour, counted, literal
+from summarizers import Summary
+from summarizers.models.salience import Salience
+from summarizers.text.document import Document, Sentence
+
+_MODEL, _REFERENCE, _TYPED = "A model's summary", "The reference", "Type your own"
+_LEAST_COVERED = 3
+
+
+def model_pair(names: list[str]) -> list[str]:
+    """The shipped two, unless the user has checkpoints to choose from."""
+    if len(names) <= 2:
+        return names
+    with st.container(horizontal=True):
+        left = st.selectbox("Model", names, 0, key="channel", width=300, persist_state="session")
+        right = st.selectbox("Beside it", names, 1, key="other-channel", width=300, persist_state="session")
+    return list(dict.fromkeys([left, right]))
+
+
+def show(names: Sequence[str], request: Request, own: Summary, reference: str) -> None:
+    """`own` is the first model's summary."""
+    for notice in own.document.notices:
+        st.info(literal(notice))
+    left, right = st.columns([42, 58], gap=None)
+    with left, st.container(key="summary-source"):
+        summary = _choose_summary(request, own, reference)
+    if summary == "":
+        right.info("Type a summary of the article, and its heatmap appears here.")
+    if not summary:
+        return
+    found: dict[str, Salience] = {}
+    for name in names:
+        if (salience := weigh(name, request, own.document, summary)) is None:
+            break
+        found[name] = salience
+    if not found:
+        return
+    first = found[names[0]]
+    right.html(_columns(first.summary))
+    indices = sorted(set.intersection(*(set(salience.indices) for salience in found.values())))
+    st.caption(
+        "Each row is a sentence of the article, and shares 100% of its attention among the summary's sentences. "
+        "**Covered** is P(d | S), the model's chance that the summary yields that sentence: a short bar is something "
+        f"that the summary leaves out. Hover to read whole sentences.{_limits(own.document, first, len(indices))}"
+    )
+    if len(first.summary) == 1:
+        st.info(
+            "This summary has one sentence, so all attention goes to it and there is no heatmap to draw. "
+            "The bars still show what it covers."
+        )
+    overview = {f"All {len(indices)}": indices} if len(indices) <= heatmap.MOST_ROWS else {}
+    shown = rows.choose(indices, "heatmap-rows", overview)
+    st.plotly_chart(heatmap.figure(own.document, found, shown), key="heatmap", config={"displayModeBar": False})
+    _findings(own.document, found)
+    csv_button(_table(own.document, found), "attention")
+
+
+def _choose_summary(request: Request, own: Summary, reference: str) -> str | list[Sentence] | None:
+    source = st.segmented_control(
+        "Summary to weigh", [_MODEL, *[_REFERENCE] * bool(reference), _TYPED], default=_MODEL, required=True,
+        key="weighed", label_visibility="collapsed", persist_state="session",
+    )  # fmt: skip
+    if source == _REFERENCE:
+        st.caption("The reference summary of the sample, or the one that you gave on Compare.")
+        return reference
+    if source == _TYPED:
+        typed = st.text_area(
+            "Your summary", key="typed", placeholder="Two or more sentences, in any words", persist_state="session"
+        )
+        st.button("Weigh it")  # the click takes the focus from the text box, which sends its text
+        return typed.strip()
+    names = list(results.sources())
+    name = st.selectbox("Summary by", names, names.index(own.model), key="weighed-model", persist_state="session")
+    result = results.summarize(name, request)
+    return [own.document.sentences[index] for index in result.summary.indices] if result else None
+
+
+def _columns(lines: Sequence[str]) -> str:
+    items = "".join(f'<li data-number="S{n}"><span>{escape(line)}</span></li>' for n, line in enumerate(lines, 1))
+    return f'<ul class="sl-summary sl-columns">{items}</ul>'
+
+
+def _limits(document: Document, salience: Salience, weighed: int) -> str:
+    guide = ""
+    if left_out := len(document.sentences) - weighed:
+        guide += f" It passed over {counted(left_out, 'sentence')} as boilerplate, repeated or very short."
+    if weighed > heatmap.MOST_ROWS:
+        guide += (
+            f" Past {heatmap.MOST_ROWS} sentences the heatmap draws {rows.MOST_LABELLED} at a time; "
+            "the figures and the CSV count them all."
+        )
+    elif weighed > rows.MOST_LABELLED:
+        guide += " Choose a part of the article to see every label and number."
+    if len(salience.summary) > heatmap.MOST_COLUMNS:
+        guide += f" Only the first {heatmap.MOST_COLUMNS} columns are drawn; the CSV has all {len(salience.summary)}."
+    return guide
+
+
+def _findings(document: Document, found: Mapping[str, Salience]) -> None:
+    (name, first), *others = found.items()
+    cards = "".join(_card(*each) for each in found.items())
+    st.html(f'<div class="sl-findings">{_least_covered(document, name, first)}{cards}</div>')
+    if len(first.summary) == 1:
+        return
+    note = (
+        "The **penalty** is 0 when every row looks at just one column and the columns share the rows evenly; it grows "
+        "with the article's length. In the paper, a model trained without it left one column with no attention at all."
+    )
+    for _, other in others:
+        if other.indices == first.indices:
+            same = np.sum(first.attention.argmax(1) == other.attention.argmax(1))
+            note += (
+                f" Here the least attended column gets {first.shares.min():.0%} on the left and "
+                f"{other.shares.min():.0%} on the right, and the two models favour the same column in {same:,} of "
+                f"{len(first.indices):,} rows."
+            )
+    st.caption(note)
+
+
+def _least_covered(document: Document, name: str, salience: Salience) -> str:
+    items = ""
+    for row in salience.chances.argsort(kind="stable")[:_LEAST_COVERED]:
+        index, chance = salience.indices[row], salience.chances[row]
+        text = escape(rows.clipped(document.sentences[index].line))
+        items += f'<li data-number="{index + 1}">{text} <small>{chance:.2f}</small></li>'
+    return (
+        f'<section class="sl-card" style="--model: {colour(name)}"><div class="sl-name">Least covered</div>'
+        f'<p class="sl-note">According to {escape(name)}</p><ul class="sl-summary">{items}</ul></section>'
+    )
+
+
+def _card(name: str, salience: Salience) -> str:
+    facts = {"Salience, 0 to 1": f"{salience.score:.3f}"}
+    if len(salience.summary) > 1:
+        facts |= {
+            "Penalty": f"{salience.penalty:.2f}",
+            "Sharpness: a row's top weight": f"{salience.sharpness:.0%}",
+            f"Least attended column (S{salience.shares.argmin() + 1})": f"{salience.shares.min():.0%}",
+        }
+    items = "".join(f"<dt>{escape(label)}</dt><dd>{value}</dd>" for label, value in facts.items())
+    return (
+        f'<section class="sl-card" style="--model: {colour(name)}"><div class="sl-name">{escape(name)}</div>'
+        f'<dl class="sl-facts">{items}</dl></section>'
+    )
+
+
+def _table(document: Document, found: Mapping[str, Salience]) -> pd.DataFrame:
+    return pd.concat(
+        pd.DataFrame(
+            {
+                "Model": name,
+                "Sentence": np.add(salience.indices, 1),
+                "Text": [document.sentences[index].line for index in salience.indices],
+                "P(d | S)": salience.chances,
+            }
+            | {f"S{n + 1}: {line}": salience.attention[:, n] for n, line in enumerate(salience.summary)}
+        )
+        for name, salience in found.items()
+    )

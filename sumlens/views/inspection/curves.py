@@ -1,0 +1,166 @@
+"""Figures 1a and 1c of Zhong et al. over the corpus, with this article drawn on top."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from sumlens.views import results
+from sumlens.views.downloads import csv_button
+from sumlens.views.results import Request
+from sumlens.views.style import colour, literal
+from summarizers import InputError, Summary
+from summarizers.evaluation.length import pick_lengths
+from summarizers.evaluation.repetition import ORDERS, SENTENCES, repetition
+from summarizers.evaluation.results import read_results
+
+_ARTICLE = "This article"
+_COLUMNS = ["Model", "Over", "Articles", "At", "Value", "Low", "High"]
+_SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
+_HEIGHT = 360
+
+
+def show(pointer: str, seqlab: str, request: Request | None) -> None:
+    """Without a request, only the corpus is drawn."""
+    st.subheader("Their habits over many articles", anchor=False)
+    try:
+        lengths, repetitions = _corpus_lengths(), _corpus_repetitions()
+    except InputError as error:
+        st.error(literal(str(error)))
+        return
+    corpus = f"{repetitions.Articles.max():,} {repetitions.Over.iloc[0]} test articles"
+    st.caption(
+        f"Each model picks {SENTENCES} sentences. Solid marks are means over {corpus}, with 95% intervals. "
+        "Hollow marks are this article, which can stray far from a mean."
+    )
+    others = [name for name in results.sources() if name not in (pointer, seqlab)]
+    added = st.multiselect(
+        "More models", others, key="curves", placeholder="Add more models", label_visibility="collapsed", width=520
+    )
+    names = [pointer, seqlab, *added]
+    if unmeasured := [name for name in names if name not in set(repetitions.Model)]:
+        st.caption(f"Not measured over the corpus: {literal(', '.join(unmeasured))}.")
+    summaries = _summaries(names, request) if request else []
+    own_lengths = [(one.model, k, words) for one in summaries for k, words in enumerate(pick_lengths(one), 1)]
+    own_reps = [
+        (one.model, f"REP-{n}", rep) for one in summaries for n, rep in zip(ORDERS, repetition(one), strict=True)
+    ]
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**How long is each pick?**")
+        table = _joined(lengths, own_lengths, names)
+        st.altair_chart(_length_chart(table, names))
+        st.caption(length_finding(lengths, pointer, seqlab))
+        csv_button(table.rename(columns={"At": "Pick", "Value": "Words"}), "sentence-length")
+    with right:
+        st.markdown("**How much do the picks repeat each other?**")
+        table = _joined(repetitions, own_reps, names)
+        st.altair_chart(_repetition_chart(table, names))
+        st.caption(repetition_finding(repetitions, pointer, seqlab))
+        csv_button(table.rename(columns={"At": "Measure"}), "repetition")
+
+
+def _summaries(names: Sequence[str], request: Request) -> list[Summary]:
+    found = (results.summarize(name, replace(request, sentences=SENTENCES, words=None)) for name in names)
+    summaries = [result.summary for result in found if result]
+    if summaries and (picks := len(summaries[0].steps)) < SENTENCES:
+        st.caption(f"This article has only {picks} sentences to pick, so every model takes them all and repeats alike.")
+    return summaries
+
+
+def _corpus_lengths() -> pd.DataFrame:
+    rows = read_results("sentence-length").tables["lengths"].rows
+    keys = ("model", "corpus", "articles", "pick", "words", "words_low", "words_high")
+    return pd.DataFrame([[row[key] for key in keys] for row in rows], columns=_COLUMNS)
+
+
+def _corpus_repetitions() -> pd.DataFrame:
+    cells = [
+        [
+            row["model"],
+            row["corpus"],
+            row["articles"],
+            f"REP-{n}",
+            *(row[f"rep{n}{end}"] for end in ("", "_low", "_high")),
+        ]
+        for row in read_results("repetition").tables["repetition"].rows
+        for n in ORDERS
+    ]
+    return pd.DataFrame(cells, columns=_COLUMNS)
+
+
+def _joined(corpus: pd.DataFrame, own: Sequence[tuple[str, object, float]], names: Sequence[str]) -> pd.DataFrame:
+    article = [{"Model": model, "Over": _ARTICLE, "Articles": 1, "At": at, "Value": value} for model, at, value in own]
+    return pd.DataFrame([*corpus[corpus.Model.isin(names)].to_dict("records"), *article], columns=_COLUMNS)
+
+
+def length_finding(corpus: pd.DataFrame, pointer: str, seqlab: str) -> str:
+    finding = "In the paper, the pointer's picks shorten sharply after the first, and SeqLab's stay about level."
+    for name in (pointer, seqlab):
+        if len(words := corpus[corpus.Model == name].sort_values("At").Value):
+            first, last = words.iloc[0], words.iloc[-1]
+            finding += f" Our {literal(name)} goes from {first:.1f} words to {last:.1f} ({last / first - 1:+.0%})."
+    return finding
+
+
+def repetition_finding(corpus: pd.DataFrame, pointer: str, seqlab: str) -> str:
+    finding = (
+        "REP-n is the share of a summary's n-word runs that are distinct, so **higher means less repetition**. "
+        "In the paper the pointer always repeats less than SeqLab."
+    )
+    ours, theirs = (corpus[corpus.Model == name].set_index("At") for name in (pointer, seqlab))
+    if ours.empty or theirs.empty:
+        return finding
+    less, more = ours.Low > theirs.High, ours.High < theirs.Low
+    verdicts = {"repeats less by": less, "repeats more by": more, "has overlapping intervals on": ~less & ~more}
+    found = [f"{verdict} {', '.join(ours.index[holds])}" for verdict, holds in verdicts.items() if holds.any()]
+    return f"{finding} Against {literal(seqlab)}, our {literal(pointer)} {'; it '.join(found)}."
+
+
+def _by_model(table: pd.DataFrame, names: Sequence[str]) -> alt.Chart:
+    legend = alt.Legend(title=None, orient="top", columns=3, labelLimit=200, symbolOpacity=1)
+    return alt.Chart(table).encode(alt.Color("Model:N", legend=legend).scale(domain=names, range=[*map(colour, names)]))
+
+
+def _points(base: alt.Chart, names: Sequence[str], title: str, form: str) -> list[alt.Chart]:
+    """A shape for each model, so that colour is not all that tells them apart."""
+    shape = alt.Shape("Model:N").scale(domain=names, range=_SHAPES)
+    tooltip = [alt.Tooltip("Model:N"), alt.Tooltip("Over:N"), alt.Tooltip("Value:Q", title=title, format=form)]
+    ends = [alt.Tooltip(f"{end}:Q", title=f"95% interval, {end.lower()}", format=form) for end in ("Low", "High")]
+    corpus, article = (
+        base.transform_filter(alt.datum.Over != _ARTICLE),
+        base.transform_filter(alt.datum.Over == _ARTICLE),
+    )
+    return [
+        corpus.mark_point(filled=True, size=80, opacity=1).encode(shape, tooltip=tooltip + ends),
+        article.mark_point(size=80, strokeWidth=1.5, opacity=1).encode(shape, tooltip=tooltip),
+    ]
+
+
+def _length_chart(table: pd.DataFrame, names: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
+    base = _by_model(table, names).encode(
+        alt.X("At:O", title="Pick, in the order taken").scale(paddingInner=0.75).axis(labelAngle=0),
+        alt.XOffset("Model:N").scale(domain=names),  # or equal lengths would hide each other
+    )
+    means = base.encode(alt.Y("Value:Q", title="Words", scale=alt.Scale(zero=False)))
+    return alt.layer(
+        base.transform_filter(alt.datum.Over != _ARTICLE).mark_area(opacity=0.25).encode(y="Low:Q", y2="High:Q"),
+        means.transform_filter(alt.datum.Over != _ARTICLE).mark_line(strokeWidth=2.5),
+        means.transform_filter(alt.datum.Over == _ARTICLE).mark_line(strokeWidth=1.2, strokeDash=[4, 4]),
+        *_points(means, names, "Words", ".1f"),
+        height=_HEIGHT,
+    )
+
+
+def _repetition_chart(table: pd.DataFrame, names: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
+    rows = alt.Y("At:N", title=None, scale=alt.Scale(paddingInner=0.45), axis=alt.Axis(grid=False))
+    base = _by_model(table, names).encode(rows, alt.YOffset("Model:N").scale(domain=names))
+    x = alt.X("Value:Q", title="Distinct share: further right repeats less").scale(zero=False).axis(tickCount=6)
+    return alt.layer(
+        base.transform_filter(alt.datum.Over != _ARTICLE).mark_rule(strokeWidth=2.5).encode(x="Low:Q", x2="High:Q"),
+        *_points(base.encode(x), names, "REP", ".3f"),
+        height=_HEIGHT,
+    )

@@ -1,0 +1,122 @@
+"""Figures 3 and 4 of Shi et al., side by side, each with P(d | S) in the same rows."""
+
+import html
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from sumlens.views.inspection import rows
+from sumlens.views.style import colour
+from summarizers.models.salience import Salience
+from summarizers.text.document import Document
+
+MOST_ROWS, MOST_COLUMNS = 300, 20
+_MOST_NUMBERED_COLUMNS = 6
+_LABELS, _GAP, _CHANCES = 0.42, 0.02, 0.1  # of the figure's width
+_ROW, _OVERVIEW, _TOP, _BOTTOM = 25, 700, 54, 44  # pixels
+_SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  # translucent, to suit either theme
+
+
+def figure(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> go.Figure:
+    """`shown` are indices of the article's sentences that every model weighed."""
+    labelled = len(shown) <= rows.MOST_LABELLED
+    lines = [document.sentences[index].line for index in shown]
+    whole = [_tooltip(f"Sentence {index + 1}", line) for index, line in zip(shown, lines, strict=True)]
+    every = 1 if labelled else -(-len(shown) * _ROW // _OVERVIEW)
+    labels = [
+        f"<b>{index + 1}</b>  {_plain(rows.clipped(line, 78))}" if row % every == every // 2 else ""
+        for row, (index, line) in enumerate(zip(shown, lines, strict=True))
+    ]
+    traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
+    axes: list[dict[str, Any]] = [{"domain": (0, _LABELS - 0.005), "range": (0, 1), "visible": False}]
+    titles = []
+    width = (1 - _LABELS) / len(found)
+    for place, (name, salience) in enumerate(found.items()):
+        start = _LABELS + place * width
+        end, these = start + width - _GAP, np.searchsorted(salience.indices, shown)
+        titles.append(_title(name, salience, start))
+        if len(salience.summary) > 1:
+            traces.append(_cells(salience, these, whole, labelled).update(xaxis=f"x{len(axes) + 1}"))
+            numbers = list(range(1, min(len(salience.summary), MOST_COLUMNS) + 1))
+            named = numbers[:: -(-len(numbers) // _MOST_NUMBERED_COLUMNS)]
+            ticks = {"tickvals": named, "ticktext": [f"S{number}" for number in named]}
+            axes.append({"domain": (start, end - _CHANCES - 0.008), **ticks})
+            start = end - _CHANCES
+        chances = salience.chances[these]
+        values = [f"{chance:.2f}" if labelled else "" for chance in chances]
+        tips = [f"<b>P(d | S) {chance:.2f}</b><br>{text}" for chance, text in zip(chances, whole, strict=True)]
+        traces.append(_bars(chances, values, tips, colour(name), textposition="outside", xaxis=f"x{len(axes) + 1}"))
+        axes.append({"domain": (start, end), "range": (0, 1.3), "tickvals": [0.4], "ticktext": ["Covered"]})
+    shared = {
+        "side": "top",
+        "fixedrange": True,
+        "showgrid": False,
+        "zeroline": False,
+        "anchor": "y",
+        "tickangle": 0,
+        "ticks": "",
+    }
+    return go.Figure(
+        traces,
+        {f"xaxis{number}": shared | axis for number, axis in enumerate(axes, 1)}
+        | {
+            "yaxis": {"range": (len(shown) - 0.5, -0.5), "visible": False, "fixedrange": True},
+            "coloraxis": {"colorscale": _SHADES, "cmin": 0, "cmax": 1, "colorbar": _legend()},
+            "annotations": titles,
+            "height": (_ROW * len(shown) if labelled else _OVERVIEW) + _TOP + _BOTTOM,
+            "margin": {"l": 0, "r": 0, "t": _TOP, "b": _BOTTOM, "pad": 2},
+            "bargap": 0.35 if labelled else 0,
+            "showlegend": False,
+            "hoverlabel": {"align": "left"},
+        },
+    )
+
+
+def _cells(salience: Salience, these: np.ndarray, whole: Sequence[str], labelled: bool) -> go.Heatmap:
+    weights = salience.attention[these, :MOST_COLUMNS]
+    tips = [_tooltip(f"S{number}", line) for number, line in enumerate(salience.summary[:MOST_COLUMNS], 1)]
+    return go.Heatmap(
+        z=weights.tolist(),
+        x0=1,
+        text=[[f"{text}<br>{tip}" for tip in tips] for text in whole],
+        hovertemplate="<b>Attention %{z:.0%}</b><br>%{text}<extra></extra>",
+        texttemplate="%{z:.0%}" if labelled and len(tips) <= _MOST_NUMBERED_COLUMNS else None,
+        textfont={"size": 12},
+        coloraxis="coloraxis",
+        xgap=2,
+        ygap=2 if labelled else 0,
+    )
+
+
+def _bars(values: np.ndarray, labels: list[str], tips: list[str], shade: str, **settings: str) -> go.Bar:
+    return go.Bar(
+        x=values.tolist(), orientation="h", marker={"color": shade, "line": {"width": 0}}, text=labels,
+        textfont={"size": 13}, textangle=0, insidetextanchor="start", constraintext="none", hovertext=tips,
+        hoverinfo="text", **settings,
+    )  # fmt: skip
+
+
+def _title(name: str, salience: Salience, start: float) -> dict[str, Any]:
+    text = f'<span style="color: {colour(name)}">■</span> <b>{_plain(rows.clipped(name, 30))}</b>'
+    if len(salience.summary) > 1:
+        text += f" · penalty {salience.penalty:.2f}"
+    place = {"xref": "paper", "yref": "paper", "x": start, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 26}
+    return {"text": text, "font": {"size": 15}, "showarrow": False, **place}
+
+
+def _legend() -> dict[str, Any]:
+    place = {"orientation": "h", "x": _LABELS, "xanchor": "left", "xpad": 0, "y": 0, "yanchor": "top", "ypad": 8}
+    return {"len": 0.15, "thickness": 8, "tickvals": [0, 0.5, 1], "tickformat": ".0%", "outlinewidth": 0, **place}
+
+
+def _tooltip(name: str, line: str) -> str:
+    wrapped = textwrap.wrap(rows.clipped(line), 70, break_on_hyphens=False)
+    return f"<b>{name}:</b> " + " <br>".join(map(_plain, wrapped))
+
+
+def _plain(text: str) -> str:
+    """Plotly reads some HTML, and math between dollar signs."""
+    return html.escape(text, quote=False).replace("$", "&#36;")

@@ -1,0 +1,40 @@
+"""The article, and the models of each design, for pages that must open with something to look at."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import streamlit as st
+
+from sumlens.samples import samples
+from sumlens.views import controls, results
+from sumlens.views.results import Request
+from summarizers import InputError
+from summarizers.checkpoint import read_card
+from summarizers.registry import checkpoint_folder
+
+_SAMPLE = "News"
+
+
+def article() -> tuple[Request | None, str]:
+    """What to summarize, or None if it was refused, and its reference summary, if any."""
+    st.html(Path(__file__).with_name("style.css"))
+    left, right = st.container(border=True).columns([3, 2], gap="large", vertical_alignment="bottom")
+    with left:
+        text = controls.article_input(height=110)
+    reference = st.session_state.get("reference", "").strip()
+    if not text.strip():
+        text, reference = samples()[_SAMPLE].article, samples()[_SAMPLE].reference
+        right.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
+    with right:
+        return controls.request(text), reference
+
+
+def models(design: str) -> list[str]:
+    """Those whose card names this decoder or kind. Asking the models themselves would download encoders."""
+    names = []
+    for name, source in results.sources().items():
+        with suppress(InputError, KeyError, AttributeError):  # a baseline has no card; Summarize reports a damaged one
+            card = read_card(checkpoint_folder(source))
+            if card["config"].get("decoder", card["kind"]) == design:
+                names.append(name)
+    return names
