@@ -1,8 +1,10 @@
 """The app's pages, and the set-up that each begins with."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 _PAGES = ("summarize", "compare", "attention", "decoders", "position", "benchmarks", "corpus")
 _ROUTED = "routed"
@@ -11,10 +13,9 @@ _ROUTED = "routed"
 def route() -> None:
     """Run the page that the address names."""
     st.session_state[_ROUTED] = True
+    MultiPartParser.spool_max_size = 0  # never; the server would pass an upload of over 1 MB through a temporary file
     st.set_page_config(page_title="sumlens", page_icon="🔎", layout="wide")
-    root = Path(__file__).parents[1]
-    names = [name for name in _PAGES if any((folder / f"pages/{name}.py").exists() for folder in (root, root.parent))]
-    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in names]
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in _PAGES]
     # A default page has no route of its own name, so the default only forwards.
     home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
     st.navigation([home, *pages], position="top").run()
@@ -28,3 +29,11 @@ def begin_page(title: str, purpose: str) -> None:
     st.html(Path(__file__).with_name("style.css"))
     st.header(title, anchor=False)
     st.caption(purpose)
+
+
+def tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Only the open tab's view is run."""
+    for tab, show in zip(st.tabs(list(views), on_change="rerun", key=key), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()

@@ -1,7 +1,7 @@
 """Where picks lie in an article, and PosBias (Zhong et al. 2019, equation 2).
 
-An article is cut into 30 equal parts. Its i-th sentence of n spans i/n to (i+1)/n, and is shared among the parts that it
-overlaps, so an article of under 30 sentences leaves no part empty. Skipped sentences don't count.
+An article is cut into 30 equal parts. Its i-th sentence of n spans i/n to (i+1)/n, and is shared among the parts that
+it overlaps, so an article of under 30 sentences leaves no part empty. Skipped sentences don't count.
 
 PosBias is the entropy of where the first pick lies: higher means more evenly spread. The first pick is the first taken,
 not the earliest in the article. For the oracle that is the best single sentence, whatever the summary's length.

@@ -15,6 +15,8 @@ from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
 from summarizers.text.tokens import tokenize, words
 
+# Lengths other than a plain number: Zhong et al.'s two for CNN and three for Daily Mail, and each model's choice.
+TWO_OR_THREE, OWN = "2 or 3", "own"
 MODEL, ARTICLES = {"model": Column("Model")}, {"articles": Column("Articles")}
 _CORPUS, _COUNT = {"corpus": Column("Corpus")}, {"sentences": Column("Sentences asked")}
 
@@ -98,7 +100,8 @@ def corpora(runs: Iterable[Run]) -> Table:
     sizes = {"article_sentences": Column("Sentences an article", 1), "summary_words": Column("Words a summary", 0)}
     method = (
         "PosBias is the entropy of where the oracle's first pick lies, over 30 parts of the article. "
-        f"Higher means more evenly spread, up to {position.EVEN:.2f}. A small corpus reads low."
+        f"Higher means more evenly spread, up to {position.EVEN:.2f}. "
+        "Few articles make it read low, and short ones high."
     )
     return Table("The corpora", method, _CORPUS | ARTICLES | sizes | _COUNT | {"pos_bias": Column("PosBias", 2)}, rows)
 

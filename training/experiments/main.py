@@ -1,6 +1,8 @@
 """Every model on every corpus, the comparisons that the papers make, and what each model costs."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from summarizers.checkpoint import read_card
 from summarizers.evaluation import tables
@@ -8,13 +10,13 @@ from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.rouge import METRIC_NAMES
 from summarizers.evaluation.scoring import System
-from summarizers.evaluation.tables import Run
+from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from training.cache import file_hash
 from training.experiments import speed
 from training.experiments.lab import Jobs, Lab, news_parts
 from training.experiments.store import Job
 
-THREE, ZHONG, OWN = "3", "2/3", "own"
+THREE = "3"
 
 
 def main(lab: Lab) -> dict[str, Table]:
@@ -22,7 +24,7 @@ def main(lab: Lab) -> dict[str, Table]:
     choosers = {name: job for name, job in own.items() if lab.models[name].chooses_length}
     lengths = {
         THREE: three,
-        ZHONG: lab.jobs(SentenceCounts(3, {"cnn": 2})),
+        TWO_OR_THREE: lab.jobs(SentenceCounts(3, {"cnn": 2})),
         OWN: {**choosers, "lead": three["lead"], **_published_outputs(lab)},
     }
     news = lab.run(lab.news, lengths)
@@ -72,12 +74,20 @@ def _models(lab: Lab) -> Table:
     for name, model in lab.models.items():
         if "reference" not in model.options:
             card = read_card(lab.folders[name]) if name in lab.folders else {"parameters": 0, "data": []}
-            trained_on = sum(corpus["train"] for corpus in card["data"])
+            trained_on = sum(_training_sizes(card).values())
             milliseconds = round(speed.median_milliseconds(model, texts), 2)
             rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})
     columns = tables.MODEL | {"parameters": Column("Trained parameters"), "training": Column("Training articles")}
     method = (
         f"Time is the median from text to three sentences over {len(texts)} CNN/DailyMail articles, "
-        f"in CPU time on one core of: {speed.processor()}."
+        f"in CPU time on one core ({speed.processor()})."
     )
     return Table("Size and speed", method, columns | {"ms": Column("Time (ms)", 1)}, rows)
+
+
+def _training_sizes(card: Mapping[str, Any]) -> Counter[str]:
+    """Articles by corpus, with those of the checkpoint that it started from. Each stage reads a corpus's first ones."""
+    sizes = Counter({corpus["corpus"]: corpus["train"] for corpus in card["data"]})
+    for earlier in card.keys() & {"start", "pretraining"}:
+        sizes |= _training_sizes(card[earlier])
+    return sizes

@@ -1,4 +1,4 @@
-"""Time from text to summary. It is measured afresh each time, with nothing cached."""
+"""Time from text to summary. It is measured afresh each time, with no summary or encoding cached."""
 
 import platform
 import re
@@ -12,6 +12,7 @@ import torch
 from summarizers.evaluation.corpus import Article
 from summarizers.models.base import Summarizer
 from summarizers.text.document import Document
+from summarizers.text.tokens import stems
 
 # Models with the same pretrained encoder share a memory of the latest 4,000 sentences. Past that, each reads afresh.
 SENTENCES = 4500
@@ -21,6 +22,8 @@ def sample(articles: Sequence[Article]) -> list[str]:
     texts, sentences = [], 0
     for article in articles:
         document = Document.from_text(article.text)
+        for sentence in document.sentences:  # or the first model would fill the stemmer's cache for the rest
+            stems(sentence.tokens)
         texts.append(article.text)
         if (sentences := sentences + len(document.sentences) - len(document.skipped())) > SENTENCES:
             break

@@ -1,0 +1,18 @@
+"""The measured results."""
+
+from sumlens.views import navigation
+from sumlens.views.benchmarks import files, papers, rankings, speed
+from sumlens.views.measured import tables
+
+navigation.begin_page(
+    "Benchmarks", "How close each model comes to summaries that people wrote, on articles it never saw."
+)
+tables.add_style()
+main = tables.shipped("main")
+views = {
+    "Scores": lambda: rankings.show(main),
+    "Beside the papers": lambda: papers.show(main),
+    "Quality against speed": lambda: speed.show(main),
+    "All tables": files.show,
+}
+navigation.tabs(views, "benchmarks-tab")

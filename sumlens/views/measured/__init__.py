@@ -1,0 +1,1 @@
+"""Views of tables measured over a corpus, which the position, benchmarks and corpus pages share."""

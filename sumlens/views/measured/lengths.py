@@ -1,0 +1,32 @@
+"""How long each model's first pick is, its second, and so on."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from sumlens.views.measured import tables
+from sumlens.views.measured.axes import by_model, tooltips
+from sumlens.views.measured.tables import distinct, with_interval
+from summarizers.evaluation.results import Row
+
+
+def show(rows: Sequence[Row]) -> None:
+    """Rows of one corpus."""
+    models = distinct(rows, "model")
+    data = pd.DataFrame(row | {"interval": with_interval(row, "words", ".1f")} for row in rows)
+    titles = {"model:N": "Model", "pick:O": "Pick", "interval:N": "Words", "articles:Q": "Articles"}
+    base = alt.Chart(data).encode(
+        alt.X("pick:O", title="Pick, in the order taken").axis(labelAngle=0).scale(paddingInner=0.6, paddingOuter=0.2),
+        alt.XOffset("model:N").scale(domain=models),
+        by_model(models, legend=True),
+        tooltip=tooltips(titles),
+    )
+    words = alt.Y("words:Q", title="Words in the sentence").scale(zero=False)
+    intervals = base.mark_rule(opacity=0.5).encode(y="words_low:Q", y2="words_high:Q")
+    st.altair_chart(
+        (base.mark_line(point=alt.OverlayMarkDef(size=60)).encode(words) + intervals).properties(height=380)
+    )
+    st.caption("Upright lines are 95% intervals. A falling curve is a model that starts long and fills up with short.")
+    tables.download(rows, "lengths")

@@ -1,0 +1,87 @@
+"""The article that the probes work on, and running a model on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from sumlens.samples import samples
+from sumlens.views import controls, results
+from sumlens.views.style import counted, literal
+from summarizers import InputError
+from summarizers.evaluation.probes import Probe, probe
+from summarizers.text.document import Document
+
+MOST_SENTENCES = 80
+_SAMPLE, _PICKS, _LONGEST_TOOLTIP = "News", 3, 600
+
+
+@dataclass(frozen=True)
+class Subject:
+    document: Document
+    order: tuple[int, ...]  # the sentences that models read, as written
+
+    @property
+    def picks(self) -> int:
+        """Fewer than it has, or no model would have a choice."""
+        return min(_PICKS, len(self.order) - 1)
+
+    def text(self, index: int) -> str:
+        line = self.document.sentences[index].line
+        return line if len(line) <= _LONGEST_TOOLTIP else f"{line[:_LONGEST_TOOLTIP]}…"
+
+    def probe(self, name: str, order: Sequence[int] | None = None, **options: float) -> Probe:
+        return _probe(name, self.document.text, self.document, tuple(order or self.order), self.picks, options)
+
+
+@st.cache_data(max_entries=256, ttl="1h", show_spinner=False)
+def _probe(
+    name: str, text: str, _document: Document, order: tuple[int, ...], picks: int, options: dict[str, float]
+) -> Probe:
+    """The text stands for the document in the cache's key."""
+    return probe(results.model(name), _document, order, picks, **options)
+
+
+def inputs() -> tuple[Subject | None, list[str]]:
+    """None, once the reason is shown, if the article can't be probed; and the chosen models that could be loaded."""
+    left, right = st.columns([3, 2], gap="large", vertical_alignment="bottom")
+    with left:
+        text = controls.article_input(height=120)
+    with right:
+        offered = list(results.sources())
+        names = st.multiselect(
+            "Models", offered, [name for name in offered if "-bert" not in name], key="probed", wrap=True,
+            persist_state="session",
+        )  # fmt: skip
+        st.button("Probe", type="primary")  # the click takes the focus from the text box, which sends its text
+    if not text.strip():
+        text = samples()[_SAMPLE].article
+        st.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
+    return _subject(text), [name for name in names if _loads(name)]
+
+
+def _subject(text: str) -> Subject | None:
+    if not (lead := results.summarize("lead", results.Request(text, 1, None, True))):
+        return None
+    document = lead.summary.document
+    read = [index for index in range(len(document.sentences)) if index not in lead.summary.skipped]
+    for notice in lead.summary.notices:
+        st.info(literal(notice))
+    if len(read) == 1:
+        st.info(
+            "This text has only one sentence to pick, so every model takes it, and there is no order to change. "
+            "Paste a longer article, or choose a sample."
+        )
+        return None
+    if len(read) > MOST_SENTENCES:
+        st.caption(f"This text has {counted(len(read), 'sentence')}; the probes use the first {MOST_SENTENCES}.")
+    return Subject(document, tuple(read[:MOST_SENTENCES]))
+
+
+def _loads(name: str) -> bool:
+    try:
+        results.model(name)
+    except InputError as error:
+        st.error(literal(f"{name}: {error}"))
+        return False
+    return True

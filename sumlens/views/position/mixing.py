@@ -1,0 +1,64 @@
+"""A Transformer's input is alpha x the sentence + beta x its position (Zhong et al. 2019, Table 4)."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from sumlens.views import results
+from sumlens.views.downloads import csv_button
+from sumlens.views.measured import cards
+from sumlens.views.measured.axes import GREY
+from sumlens.views.position.article import Subject
+from sumlens.views.style import colour
+
+_WEIGHTS = (0.0, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+
+
+@st.fragment
+def show(subject: Subject, names: Sequence[str]) -> None:
+    st.subheader("Turn position up or down", anchor=False)
+    st.caption(
+        "A Transformer reads α × a sentence's words + β × its position. At β = 0 it can't tell the order, and at α = 0 "
+        "it sees nothing else. The paper trains anew for each mix; these sliders change only what the model is shown."
+    )
+    if not (able := [name for name in names if "alpha" in results.model(name).options]):
+        st.info("Add a Transformer to the models above to try this.")
+        return
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        columns = st.columns(3, gap="medium")
+        name = columns[0].selectbox("Transformer", able, key="mixed")
+        alpha, beta = (
+            column.select_slider(label, _WEIGHTS, 1.0, format_func="{:g}".format, key=key, persist_state="session")
+            for column, key, label in zip(columns[1:], ("alpha", "beta"), ("α, the words", "β, position"), strict=True)
+        )
+        trained, mixed = subject.probe(name), subject.probe(name, alpha=alpha, beta=beta)
+        table = pd.DataFrame(
+            {"sentence": index + 1, "score": mixed.scores[index], "picked": index in mixed.picks}
+            | {"score_as_trained": trained.scores[index], "text": subject.text(index)}
+            for index in subject.order
+        )
+        st.altair_chart(_chart(table, name))
+        st.caption("Bars are the scores at this mix, and solid ones are the picks. Dashes mark the scores as trained.")
+        csv_button(table.assign(model=name, alpha=alpha, beta=beta), "alpha-and-beta")
+    note = f"{name} keeps {len(set(mixed.picks) & set(trained.picks))} of the {subject.picks} that it picks as trained."
+    right.html(cards.card(f"At α = {alpha:g} and β = {beta:g}", note, name, subject.document, mixed.picks))
+
+
+def _chart(table: pd.DataFrame, name: str) -> alt.LayerChart | alt.FacetChart:
+    base = alt.Chart(table).encode(
+        alt.X("sentence:O", title="Sentence").axis(labelAngle=0, labelOverlap=True),
+        tooltip=[
+            alt.Tooltip("sentence:O", title="Sentence"),
+            alt.Tooltip("score:Q", title="Score", format=".3f"),
+            alt.Tooltip("score_as_trained:Q", title="As trained", format=".3f"),
+            alt.Tooltip("text:N", title="Text"),
+        ],
+    )
+    solid = alt.when("datum.picked").then(alt.value(1)).otherwise(alt.value(0.35))
+    return alt.layer(
+        base.mark_bar(color=colour(name)).encode(alt.Y("score:Q", title="Score"), opacity=solid),
+        base.mark_tick(color=GREY, thickness=2, opacity=1).encode(y="score_as_trained:Q"),
+    ).properties(height=260)

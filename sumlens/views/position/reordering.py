@@ -1,0 +1,85 @@
+"""Which models change their minds when the same sentences come in another order."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from sumlens.views.downloads import csv_button
+from sumlens.views.measured import cards
+from sumlens.views.measured.axes import by_model, named_rows, tooltips
+from sumlens.views.measured.tables import listed
+from sumlens.views.position.article import Subject
+from sumlens.views.style import counted, literal
+
+_SEED = "shuffles"
+
+
+@st.fragment
+def show(subject: Subject, names: Sequence[str]) -> None:
+    st.subheader("Change the order", anchor=False)
+    st.caption(
+        f"Each model picks {counted(subject.picks, 'sentence')} from the article as written, then from the same "
+        "sentences in another order. One that goes by the words keeps its picks; one that goes by position drops them."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.segmented_control(
+            "Order", ["Reversed", "Shuffled"], default="Reversed", required=True, key="order",
+            label_visibility="collapsed", persist_state="session",
+        )  # fmt: skip
+        if kind == "Shuffled" and st.button("Shuffle again", icon=":material/shuffle:"):
+            st.session_state[_SEED] = st.session_state.get(_SEED, 0) + 1
+    order = subject.order[::-1] if kind == "Reversed" else shuffled(subject.order, st.session_state.get(_SEED, 0))
+    before = {name: subject.probe(name).picks for name in names}
+    after = {name: subject.probe(name, order).picks for name in names}
+    kept = {name: len(set(before[name]) & set(after[name])) for name in names}
+    kept = dict(sorted(kept.items(), key=lambda item: -item[1]))
+
+    st.markdown(literal(finding(kept, subject.picks)))
+    table = pd.DataFrame(
+        {"model": name, "sentence": index + 1, "moved_to": order.index(index) + 1, "text": subject.text(index)}
+        | {"picked_as_written": index in before[name], "picked_when_moved": index in after[name]}
+        for name in kept
+        for index in sorted({*before[name], *after[name]})
+    )
+    st.altair_chart(_chart(table, subject, kept))
+    st.caption(
+        f"◯ picked as written  ·  ● picked when {kind.lower()}  ·  ◉ picked both times. Sentences keep their "
+        "original numbers. Hover over a mark to read its sentence."
+    )
+    name = st.selectbox("Read the picks of", names, key="probe-read", width=260)
+    first = cards.card("As written", name, name, subject.document, before[name])
+    st.html(cards.side_by_side(first, cards.card(kind, name, name, subject.document, after[name])))
+    csv_button(table, "reordering")
+
+
+def shuffled(order: Sequence[int], seed: int) -> list[int]:
+    """Never the order that was given."""
+    chance, moved = random.Random(seed), list(order)
+    while moved == list(order):
+        chance.shuffle(moved)
+    return moved
+
+
+def finding(kept: Mapping[str, int], picks: int) -> str:
+    groups = {"Kept every pick": range(picks, picks + 1), "Changed some": range(1, picks), "Changed all": range(1)}
+    found = {label: [name for name, count in kept.items() if count in counts] for label, counts in groups.items()}
+    return " ".join(f"{label}: {listed(names)}." for label, names in found.items() if names)
+
+
+def _chart(table: pd.DataFrame, subject: Subject, kept: Mapping[str, int]) -> alt.LayerChart | alt.FacetChart:
+    labels = {name: f"{name} · kept {count} of {subject.picks}" for name, count in kept.items()}
+    x = alt.X("sentence:O", title="Sentence").scale(domain=[index + 1 for index in subject.order])
+    titles = {"model:N": "Model", "sentence:O": "Sentence", "moved_to:Q": "Moved to place", "text:N": "Text"}
+    base = alt.Chart(table.assign(row=table["model"].map(labels))).encode(
+        x.axis(labelAngle=0, labelOverlap=True, orient="top"),
+        named_rows("row", list(labels.values())),
+        by_model(list(kept)),
+        tooltip=tooltips(titles),
+    )
+    return alt.layer(
+        base.transform_filter("datum.picked_as_written").mark_point(size=400, strokeWidth=2, opacity=1),
+        base.transform_filter("datum.picked_when_moved").mark_circle(size=140, opacity=1),
+    ).properties(height=alt.Step(32))
