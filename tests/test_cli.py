@@ -45,14 +45,16 @@ def test_models(sumlens):
         ("summarize a.txt -n 0", "at least 1"),
         ("summarize a.txt -n 1 --words 9", "not allowed with"),
         ("evaluate nowhere.jsonl", "nowhere.jsonl"),
-        ("evaluate bad.jsonl -m lead", "bad.jsonl, line 2"),
+        ("evaluate bad.jsonl -m lead", "bad.jsonl, line 1"),
         ("evaluate corpus.jsonl -n mail=2", "domain 'cnn'"),
         ("evaluate corpus.jsonl -n two", "'two'"),
         ("evaluate corpus.jsonl --predictions other.jsonl", "no summary for id 1"),
+        ("evaluate corpus.jsonl --article-column body", 'no "body" column'),
+        ("batch corpus.jsonl -o other.jsonl", "not what batch writes"),
         ("batch corpus.jsonl -o corpus.jsonl", "the corpus itself"),
         ("train lead --data corpus.jsonl", "Cannot train 'lead'"),
         ("train all --data nowhere", "No such file or folder"),
-        ("train deepchannel --data bad.jsonl", "bad.jsonl, line 2"),
+        ("train deepchannel --data bad.jsonl", "bad.jsonl, line 1"),
         ("train deepchannel --data corpus.jsonl", "too small"),
         ("train deepchannel --data corpus.jsonl --set epoch=2", "did you mean epochs"),
         ("train deepchannel --data corpus.jsonl --set batch_size=0", "at least 1"),
@@ -66,7 +68,11 @@ def test_bad_input_gets_one_line(sumlens, jsonl, tmp_path, monkeypatch, command,
     monkeypatch.chdir(tmp_path)
     for name, content in {"empty.txt": b" \n", "a.txt": b"Rain fell.", "latin.txt": b"caf\xe9"}.items():
         (tmp_path / name).write_bytes(content)
-    for name, rows in {"corpus.jsonl": [ROW], "bad.jsonl": [ROW, {}], "other.jsonl": [ROW | {"id": 2}]}.items():
+    for name, rows in {
+        "corpus.jsonl": [ROW],
+        "bad.jsonl": [ROW | {"article": ""}],
+        "other.jsonl": [ROW | {"id": 2}],
+    }.items():
         jsonl(rows, name)
     status, out, err = sumlens(*command.split())
     assert status != 0
@@ -81,11 +87,9 @@ def test_a_port_in_use_gets_one_line(sumlens):
     assert "another --port" in err
 
 
-def test_a_failed_batch_leaves_the_earlier_output(sumlens, jsonl, tmp_path):
-    output = jsonl([{"id": 1, "summary": "Kept."}], "out.jsonl")
-    assert sumlens("batch", jsonl([ROW, {}]), "-o", output, "-m", "lead")[0] == 1
-    assert "Kept." in output.read_text()
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus.jsonl", "out.jsonl"]
+def test_help_imports_nothing_heavy():
+    code = "import sumlens.cli, sys; sumlens.cli._parser(); print({'numpy', 'summarizers', 'torch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_the_library_imports_neither_front_end_nor_training():

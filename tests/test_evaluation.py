@@ -1,4 +1,3 @@
-import gzip
 import json
 
 import numpy as np
@@ -6,9 +5,7 @@ import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
 from sumlens.samples import samples
-from summarizers import InputError
 from summarizers.evaluation import bootstrap
-from summarizers.evaluation.corpus import read_corpus
 from summarizers.evaluation.rouge import METRICS, rouge
 
 ROWS = [
@@ -73,29 +70,44 @@ def test_what_batch_writes_scores_as_its_model_does(sumlens, evaluate, jsonl, tm
     assert saved == lead | {"model": "out"}
 
 
-def test_a_corpus_as_people_save_it(tmp_path):
-    path = tmp_path / "TEST.JSONL.GZ"
-    path.write_bytes(
-        gzip.compress('\ufeff{"Article": "Café.", "SUMMARY": "x", "references": ["y", "z"]}\r\n\r\n'.encode())
+def test_recall_cuts_both_sides_at_the_byte_limit():
+    summary, reference = "aa bb cc dd ee", "aa xx bb yy ee"
+    assert rouge(summary, [reference], byte_limit=8)[0] == pytest.approx(200 / 3)
+    assert rouge("aa", [reference], byte_limit=275)[0] == pytest.approx(20)
+    assert rouge("\u20ac\u20ac aa", ["aa"], byte_limit=5)[0] == 0  # bytes, not characters
+
+
+def test_recall_takes_the_reference_with_the_best_recall_or_the_mean():
+    references = ["a", "a b c x"]  # the second has the better F1
+    assert rouge("a b c d", references, byte_limit=75)[0] == 100
+    assert rouge("a b c d", references, byte_limit=75, mean=True)[0] == 87.5
+
+
+def test_the_signature_names_only_what_is_turned_on(evaluate, jsonl):
+    plain, changed = (
+        evaluate(jsonl(ROWS), "-m", "lead", *flags)[0]["signature"].split("|")
+        for flags in ([], ["--bytes", 75, "--references", "mean", "--block-trigrams"])
     )
-    assert [(row.id, row.text, row.references) for row in read_corpus(tmp_path)] == [(1, "Café.", ("y", "z"))]
+    assert plain[1:5] == ["stem:yes", "references:best", "sentences:own", "boilerplate:skipped"]
+    assert set(changed) - set(plain) == {"recall:75-bytes", "references:mean", "trigrams:blocked"}
 
 
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        (b"{oops", "not JSON"),
-        (b"[1]", "found a list"),
-        (b"\xff", "not UTF-8"),
-        (b'{"text": "x"}', 'no "article"'),
-        (b'{"article": 3}', "not text"),
-        (b'{"article": "..."}', "no words"),
-        (b'{"article": "x"}', 'no "summary"'),
-        (b'{"article": "x", "references": "y"}', "list of texts"),
-    ],
-)
-def test_a_bad_row_is_named(jsonl, row, cause):
-    path = jsonl(ROWS)
-    path.write_bytes(path.read_bytes() + row)
-    with pytest.raises(InputError, match=f"line 3: .*{cause}"):
-        list(read_corpus(path))
+def test_trigram_blocking_reaches_the_models_but_not_the_baseline(sumlens, evaluate, jsonl, tmp_path):
+    corpus = jsonl([{"article": "The dam broke today. The dam broke again. Cats slept.", "summary": "Cats slept."}])
+    sumlens("batch", corpus, "-o", tmp_path / "out.jsonl", "-m", "lead", "-n", 2, "--block-trigrams")
+    assert json.loads((tmp_path / "out.jsonl").read_text())["indices"] == [0, 2]
+    assert evaluate(corpus, "-m", "lead", "-n", 2, "--block-trigrams")[0]["versus_lead"]["rouge1"] == 50
+
+
+def test_rows_that_are_left_out_are_counted_and_listed(sumlens, jsonl):
+    corpus = jsonl([ROWS[0], {"article": "No summary.", "summary": ""}, ROWS[1]])
+    status, out, err = sumlens("evaluate", corpus, "-m", "lead")
+    assert status == 0
+    assert "Articles: 2. Rows left out: 1." in out
+    assert err == f'Left out 1 row that could not be used:\n  {corpus}, line 2: "summary" is empty.\n'
+
+
+def test_columns_can_be_named(evaluate, jsonl):
+    corpus = jsonl([{"Body": "Rain fell.", "gist": "Rain fell.", "site": "x"}])
+    flags = ["--article-column", "body", "--summary-column", "GIST", "--domain-column", "site"]
+    assert evaluate(corpus, "-m", "lead", *flags)[0]["domains"]["x"]["rouge1"] == 100

@@ -2,8 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from summarizers.errors import InputError
@@ -41,6 +42,7 @@ def articles(
     """Add each row that can't be used to `unusable`; without that list, the first one is an error."""
     first: _Unusable | None = None
     missing: list[_Missing] = []
+    spellings: dict[str, str] = {}  # "News", "NEWS" and "news." are one domain, which keeps the first
     number, any_usable = 0, False
     for number, row in enumerate(rows, start=1):
         try:
@@ -56,6 +58,9 @@ def articles(
                     break
         else:
             any_usable = True
+            if article.domain:
+                key = unicodedata.normalize("NFKC", plain(article.domain)).rstrip(".")
+                article = replace(article, domain=spellings.setdefault(key, article.domain))
             yield article
     if any_usable:
         return
@@ -109,7 +114,12 @@ def _text(row: Row, column: int | None) -> str:
     value = _value(row, column)
     if fault := _fault(value):
         raise _Unusable(f'{row.where}: "{row.header[column or 0]}" {fault}.')
-    return str(value)
+    return _composed(value)
+
+
+def _composed(text: str) -> str:
+    """To ROUGE, a word whose accent is stored apart from its letter is another word."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _fault(value: Any) -> str | None:
@@ -133,7 +143,7 @@ def _references(row: Row, columns: Columns) -> tuple[str, ...]:
     if listed and (name == REFERENCES or stands_in) and (row.native or isinstance(listed, list)):
         if not isinstance(listed, list) or any(map(_fault, listed)):
             raise _Unusable(f'{row.where}: "{REFERENCES}" must be a list of texts.')
-        return tuple(listed)
+        return tuple(map(_composed, listed))
     return (_text(row, _column(row, columns, "summary", needed=True)),)
 
 

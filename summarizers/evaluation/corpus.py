@@ -50,11 +50,10 @@ def read_corpus(
 def read_upload(content: bytes, name: str, columns: Columns | None = None, *, need_references: bool = True) -> Upload:
     """One file, read in memory. Its name gives the format."""
     columns, unusable = columns or Columns(), list[str]()
-    rows = limited_rows(content, name, columns, MAX_UPLOAD_BYTES)
-    found = list(articles(islice(rows, MAX_UPLOAD_ROWS), name, columns, need_references, unusable))
-    if next(rows, None):
+    rows = list(islice(limited_rows(content, name, columns, MAX_UPLOAD_BYTES), MAX_UPLOAD_ROWS + 1))
+    if len(rows) > MAX_UPLOAD_ROWS:
         raise InputError(f"{name} is past the limit of {MAX_UPLOAD_ROWS:,} rows.")
-    return Upload(found, unusable)
+    return Upload(list(articles(rows, name, columns, need_references, unusable)), unusable)
 
 
 def read_predictions(path: Path) -> dict[str, str]:

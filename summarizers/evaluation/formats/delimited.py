@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from summarizers.errors import InputError
@@ -22,8 +22,9 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
     csv.field_size_limit(2**31 - 1)  # the default is 131,072 characters
     head = list(islice(lines, _HEAD))
     separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, columns))
+    named = 0  # the header's cells, up to its last name
     for row in table_rows(_records(chain(head, lines), name, separator), columns):
-        named = max((index + 1 for index, column in enumerate(row.header) if column), default=0)
+        named = named or max((index + 1 for index, column in enumerate(row.header) if column), default=0)
         spills = len(row.values) > len(row.header) and any(map(str.strip, row.values[named:]))
         if not row.fault and (spills or len(row.values) < named):
             fault = f"the header has {named} cells and this row has {len(row.values)}"
@@ -33,15 +34,11 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
 
 
 def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
-    """How many known columns, then how many of any kind, the best line has if it is split at this separator."""
-    known, first = 0, 1
-    for line in head:
-        with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            known = max(known, len(columns.roles(cells)))
-            if first == 1 and not any(len(cell) > 60 or cell.endswith(".") for cell in cells):  # names, not prose
-                first = max(len(cells), 1)
-    return known, first
+    """Split at this separator: the most known columns on any line, then how many records share a width above one."""
+    split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    known = max((len(columns.roles(cells)) for line in head for cells in split([line])), default=0)
+    widths = Counter(map(len, split(head)))
+    return known, max((count for width, count in widths.items() if width > 1), default=0)
 
 
 def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:

@@ -46,10 +46,11 @@ def limited_rows(content: bytes, name: str, columns: Columns, most_bytes: int) -
     if len(content) > most_bytes:
         raise too_large
     try:
-        while content.startswith(_GZIP) and len(content) <= most_bytes:
-            content = _unzipped(_opened(content)).read(most_bytes + 1)
+        content = _unzipped(_opened(content)).read(most_bytes + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(name, error) from None
+    if content.startswith(_GZIP) or _suffix(name) == ".arrow":  # neither tells its size before it is unpacked
+        raise InputError(f"{name} is gzipped twice, or is an Arrow file; upload it as JSON Lines or Parquet.")
     if max(len(content), _unpacked_size(content, _suffix(name))) > most_bytes:
         raise too_large
     size = 0

@@ -48,7 +48,7 @@ def _document(text: str, name: str, columns: Columns) -> Iterator[Row]:
         if not text.endswith("]"):
             raise InputError(f"{name} opens a JSON array but does not end with ]; it may be cut short.")
         start, end = text.index("[") + 1, end - 1
-    decoder, rows, line, counted = json.JSONDecoder(), list[Row](), 1, 0
+    decoder, item, line, counted = json.JSONDecoder(), 0, 1, 0
     while (start := gap.end() if (gap := _BETWEEN.match(text, start)) else start) < end:
         line, counted = line + text.count("\n", counted, start), start
         try:
@@ -56,8 +56,9 @@ def _document(text: str, name: str, columns: Columns) -> Iterator[Row]:
         except (ValueError, RecursionError) as error:
             where = f"{name}, line {getattr(error, 'lineno', line)}"
             raise InputError(f"{where}: not JSON ({getattr(error, 'msg', error)}).") from None
-        rows.append(_row(f"{name}, line {line} (item {len(rows) + 1})", value))
-    yield from _unwrapped(rows[0], name, columns) if len(rows) == 1 and not is_array else rows
+        item += 1
+        row = _row(f"{name}, line {line} (item {item})", value)
+        yield from _unwrapped(row, name, columns) if item == 1 and start == end and not is_array else [row]
 
 
 def _unwrapped(only: Row, name: str, columns: Columns) -> Iterator[Row]:

@@ -1,8 +1,8 @@
 """What CSV files and spreadsheets share: a header, somewhere near the top, with rows below it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
+from statistics import multimode
 from typing import Any
 
 from summarizers.evaluation.columns import Columns
@@ -21,23 +21,21 @@ def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
     header = _texts(top[position].values)
     for row in top[:position]:
         if _width(row.values) >= max(_width(header), 2):  # no title, but a row that sorting has moved
-            yield replace(row, header=header, fault="it is above the header")
-    for rows in (top[position + 1 :], filled):
-        for row in rows:
-            yield replace(
-                row, header=header, fault="it repeats the header" if _texts(row.values) == header else row.fault
-            )
+            yield Row(row.where, header, row.values, "it is above the header")
+    for row in chain(top[position + 1 :], filled):
+        yield Row(row.where, header, row.values, "it repeats the header" if _texts(row.values) == header else row.fault)
 
 
 def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
-    """The row that names the most columns that we know; failing that, the first that is more than a title."""
+    """The row that names the most columns that we know; failing that, the first that is as wide as most are."""
     widths = list(map(_width, top))
+    usual = max(multimode(widths))
 
     def rank(position: int) -> tuple[int, bool]:
         known = len(columns.roles(top[position]))
         if known == 1 and max(widths[:position], default=0) >= max(widths[position], 2):
             known = 0  # below a row as wide, a lone "text" or "article" is a value, as in a column of types
-        return known, widths[position] > 1
+        return known, widths[position] >= usual
 
     return max(range(len(top)), key=rank)
 

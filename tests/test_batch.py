@@ -1,0 +1,156 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from summarizers.files import staged
+from summarizers.journal import journal
+from summarizers.models.baselines import Lead
+
+ROWS = [{"id": number, "article": f"Rain fell on day {number}. Roads shut."} for number in range(6)]
+
+# It says when it has reached the fourth article, and waits there to be killed.
+STALLING_BATCH = """
+import sys, time
+from sumlens.cli import main
+from summarizers.models.baselines import Lead
+
+def summarize(self, text, *arguments, summarize=Lead.summarize, **options):
+    if "day 3" in text:
+        print(flush=True)
+        time.sleep(60)
+    return summarize(self, text, *arguments, **options)
+
+Lead.summarize = summarize
+main(sys.argv[1:])
+"""
+STALLING_WRITER = """
+import pathlib, sys, time
+from summarizers.files import staged
+
+def stall(*_):
+    print(flush=True)
+    time.sleep(60)
+
+pathlib.Path.replace = stall  # the old folder has been moved aside by then
+with staged(pathlib.Path(sys.argv[1])) as draft:
+    draft.mkdir()
+"""
+
+
+def kill_when_stalled(code, *arguments):
+    with subprocess.Popen([sys.executable, "-c", code, *map(str, arguments)], stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline()
+        finally:
+            process.kill()
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def summaries(path):
+    return [json.loads(line)["summary"] for line in path.read_text().splitlines()]
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "out.jsonl"
+
+
+@pytest.fixture
+def batch(sumlens, jsonl, output):
+    return lambda *flags, rows=ROWS: sumlens("batch", jsonl(rows), "-o", output, "-m", "lead", *flags)
+
+
+@pytest.fixture
+def interrupted(batch, monkeypatch, tmp_path):
+    """The file of finished lines, after a run that was stopped at its fourth article."""
+
+    def summarize(self, text, *arguments, summarize=Lead.summarize, **options):
+        if "day 3" in text:
+            raise KeyboardInterrupt
+        return summarize(self, text, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Lead, "summarize", summarize)
+        assert batch()[0] == 130
+    return tmp_path / ".out.jsonl.unfinished" / "lines"
+
+
+def test_a_killed_batch_keeps_the_earlier_output_and_resumes(batch, jsonl, output, tmp_path):
+    batch("-n", 1)
+    earlier = output.read_bytes()
+    kill_when_stalled(STALLING_BATCH, "batch", jsonl(ROWS), "-o", output, "-m", "lead")
+    assert output.read_bytes() == earlier
+    assert batch() == (0, "", "Resumed an unfinished run, and kept its summaries: 3.\n")
+    assert summaries(output) == [f"Rain fell on day {number}.\nRoads shut." for number in range(6)]
+    assert names(tmp_path) == ["corpus.jsonl", "out.jsonl"]
+
+
+def test_a_torn_line_is_made_again(batch, interrupted, output):
+    assert not output.exists()
+    interrupted.write_bytes(interrupted.read_bytes()[:-1])
+    assert batch()[2].endswith(": 2.\n")
+    assert len(summaries(output)) == 6
+
+
+@pytest.mark.parametrize("flags", [("-n", 1), ("-m", "lexrank"), ("--keep-boilerplate",), ("--block-trigrams",)])
+def test_other_settings_start_afresh(batch, interrupted, flags):
+    assert batch(*flags) == (0, "", "")
+    assert not interrupted.parent.exists()
+
+
+@pytest.mark.parametrize("rows", [ROWS[:2], [ROWS[0], ROWS[1] | {"article": "Sun shone."}, ROWS[2]]])
+def test_a_changed_corpus_keeps_nothing_stale(batch, interrupted, output, rows):
+    batch(rows=rows)
+    assert summaries(output) == [row["article"].replace(". ", ".\n") for row in rows]
+
+
+@pytest.mark.parametrize(
+    "content", [b"My notes.\n", b"\xff\x00", b'{"id": 1, "summary": "From another system."}\n', b'{"article": "x"}\n']
+)
+def test_a_file_that_batch_did_not_write_is_left_alone(batch, output, content):
+    output.write_bytes(content)
+    status, _, err = batch()
+    assert (status, output.read_bytes()) == (1, content)
+    assert "not what batch writes" in err
+
+
+def test_a_failed_batch_leaves_the_earlier_output(batch, output, tmp_path):
+    batch()
+    assert batch(rows=[{}])[0] == 1
+    assert len(summaries(output)) == 6
+    assert names(tmp_path) == ["corpus.jsonl", "out.jsonl"]
+
+
+def test_two_runs_cannot_share_an_output(batch, output):
+    with journal(output):
+        assert "Another run is writing" in batch()[2]
+
+
+def test_batch_lists_what_it_left_out(batch, output):
+    status, _, err = batch(rows=[{"article": ""}, {"article": "Rain fell."}])
+    assert (status, json.loads(output.read_text())["id"]) == (0, 2)
+    assert 'line 1: "article" is empty.' in err
+
+
+def test_the_next_writer_clears_up_after_a_killed_one(tmp_path):
+    target = tmp_path / "model"
+    target.mkdir()
+    (target / "weights").write_text("old")
+    kill_when_stalled(STALLING_WRITER, target)
+    assert not target.exists()
+    with pytest.raises(ZeroDivisionError), staged(target):
+        raise ZeroDivisionError
+    assert (names(tmp_path), (target / "weights").read_text()) == (["model"], "old")
+
+
+def test_a_live_draft_is_not_cleared_up(tmp_path):
+    with staged(tmp_path / "a") as first:
+        first.write_text("first")
+        with staged(tmp_path / "a") as second:
+            second.write_text("second")
+    assert (names(tmp_path), (tmp_path / "a").read_text()) == (["a"], "first")
