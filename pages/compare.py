@@ -14,7 +14,7 @@ with right:
 names = controls.models_picker()
 
 if request is None:
-    st.info("Paste an article, or choose a sample, to compare the models on it.")
+    st.info("Paste or upload an article, or choose a sample, to compare the models on it.")
 elif not names:
     st.info("Choose at least one model.")
 else:

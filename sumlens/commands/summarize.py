@@ -7,7 +7,7 @@ from pathlib import Path
 
 from summarizers import InputError, load
 from summarizers.registry import DEFAULT_MODEL
-from summarizers.text.files import read_text
+from summarizers.text.files import read_article
 
 
 def run(arguments: Namespace) -> None:
@@ -26,6 +26,9 @@ def run(arguments: Namespace) -> None:
 
 def _read(file: str) -> str:
     if file == "-":
-        return read_text(sys.stdin.buffer, "Standard input")
+        return read_article(sys.stdin.buffer, "Standard input").text
     with Path(file).open("rb") as stream:
-        return read_text(stream, file)
+        text, notices = read_article(stream, file)
+    for notice in notices:
+        print(notice, file=sys.stderr)
+    return text

@@ -1,6 +1,5 @@
 """Altair charts."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from sumlens.views.results import Result
 from sumlens.views.style import colour, score_range
 
 MOST_COLUMNS = 80
+_LONGEST_TOOLTIP = 400  # characters
 _VOTES = "Picked by"
 
 
@@ -29,7 +29,7 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
             {
                 "Model": result.summary.model,
                 "Sentence": index + 1,
-                "Text": textwrap.shorten(sentences[index].line, 400),
+                "Text": _opening(sentences[index].line),
                 "Score": round(summary.scores[index], 3),
                 "Picked": status.get(index, "no"),
                 "strength": 1 if index in picks else 0.04 + 0.3 * max(0, summary.scores[index] - low) / spread,
@@ -60,3 +60,7 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
     )
     totals = alt.Chart(counts).mark_text(color="#808495", fontWeight="bold", fontSize=14).encode(x, y, text="Models:Q")
     return (grid + totals).properties(height=alt.Step(30))
+
+
+def _opening(line: str) -> str:
+    return line if len(line) <= _LONGEST_TOOLTIP else line[:_LONGEST_TOOLTIP] + "…"

@@ -13,6 +13,7 @@ from sumlens.views.style import literal
 from summarizers import InputError, Summary
 from summarizers.models.base import Summarizer
 from summarizers.registry import checkpoints_in
+from summarizers.text.document import Document
 
 _LONG_TEXT = 50_000  # characters; such results take megabytes each, so fewer are kept
 
@@ -23,12 +24,13 @@ class Request:
     sentences: int | None
     words: int | None
     skip_boilerplate: bool
+    block_trigrams: bool = False
 
 
 @dataclass(frozen=True)
 class Result:
     summary: Summary
-    seconds: float
+    seconds: float  # in the model, once the text is split
 
 
 def sources() -> dict[str, str | Path]:
@@ -62,18 +64,26 @@ def _short(name: str, request: Request, reference: str | None) -> Result:
     return _summarize(name, request, reference)
 
 
-@st.cache_resource(max_entries=8, ttl="1h", show_spinner="Summarizing a long text…")
+@st.cache_resource(max_entries=16, ttl="1h", show_spinner="Summarizing a long text…")
 def _long(name: str, request: Request, reference: str | None) -> Result:
     return _summarize(name, request, reference)
 
 
 def _summarize(name: str, request: Request, reference: str | None) -> Result:
     options = {} if reference is None else {"reference": reference}
+    document = _split(request.text)
     started = time.perf_counter()
     summary = _load(name).summarize(
-        request.text, request.sentences, request.words, skip_boilerplate=request.skip_boilerplate, **options
-    )
+        document, request.sentences, request.words, skip_boilerplate=request.skip_boilerplate,
+        block_trigrams=request.block_trigrams, **options,
+    )  # fmt: skip
     return Result(replace(summary, model=name), time.perf_counter() - started)
+
+
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
+def _split(text: str) -> Document:
+    """Once for all the models on a page."""
+    return Document.from_text(text)
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)

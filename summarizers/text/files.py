@@ -1,12 +1,22 @@
 """Files to text."""
 
-from typing import BinaryIO
+from importlib import import_module
+from pathlib import PurePath
+from typing import BinaryIO, NamedTuple
 
 from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
 
 MAX_UPLOAD_BYTES = 50 * 2**20  # of a file, and of what it unzips to; .streamlit/config.toml has the same
 _MOST_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8's widest characters, and a byte-order mark
+_FORMATS = {".html": "web", ".htm": "web", ".pdf": "pdf", ".docx": "word"}
+_UNREAD = (".doc", ".epub", ".mht", ".mhtml", ".odt", ".pages", ".rtf")
+SUFFIXES = (".txt", ".md", *_FORMATS)
+
+
+class Extracted(NamedTuple):
+    text: str
+    notices: tuple[str, ...] = ()
 
 
 def read_text(stream: BinaryIO, name: str) -> str:
@@ -18,3 +28,31 @@ def read_text(stream: BinaryIO, name: str) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8.") from None
+
+
+def read_article(stream: BinaryIO, name: str) -> Extracted:
+    """The text of a file, read as its name's ending says. Any ending that we don't know is taken for plain text."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in _UNREAD:
+        raise InputError(f"{name} is a {suffix} file, which can't be read; save it as .docx, .pdf or .txt.")
+    if suffix not in _FORMATS:
+        found = Extracted(read_text(stream, name))
+    else:
+        content = stream.read(MAX_UPLOAD_BYTES + 1)
+        check_bytes(len(content), name)
+        # The readers' libraries are slow to import.
+        found = import_module(f"summarizers.text.formats.{_FORMATS[suffix]}").read(content, name)
+    check_characters(len(found.text), name)
+    if not found.text.strip():
+        raise InputError(f"{name} is empty.")
+    return found
+
+
+def check_bytes(count: int, name: str) -> None:
+    if count > MAX_UPLOAD_BYTES:
+        raise InputError(f"{name} is past the limit of {MAX_UPLOAD_BYTES >> 20} MB.")
+
+
+def check_characters(count: int, name: str) -> None:
+    if count > MAX_CHARACTERS:
+        raise InputError(f"{name} is past the limit of {MAX_CHARACTERS:,} characters.")

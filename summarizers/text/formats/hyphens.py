@@ -1,0 +1,50 @@
+"""Join printed lines, telling the hyphen that split a word (coun-cil) from the one that belongs (flood-prone)."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]")  # Thai, Lao, Chinese and Japanese
+_LONGEST_ENDING = 3  # letters, as in -ing
+
+
+def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
+    """Each paragraph's lines as one."""
+    written = {word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower())}
+    return ["".join(_ended(*pair, written) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]
+
+
+def _ended(line: str, below: str, written: set[str]) -> str:
+    """The line, ready for the next to follow it."""
+    if line.endswith("-") and line[-2:-1].isalnum() and (tail := _WORD.match(below)):
+        head = _WORD.findall(line)[-1]
+        if tail[0] in ("and", "or") and (head + tail[0]).lower() not in _common_words():
+            return line + " "  # as in "pre- and post-war"
+        return line[:-1] if _is_one_word(head, tail[0], written) else line
+    closed_dash = (line[-1] in "–—" and line[-2:-1] != " ") or line[-1] == below[0] == "-"
+    return line if closed_dash or (_UNSPACED.match(line[-1]) and _UNSPACED.match(below)) else line + " "
+
+
+def _is_one_word(head: str, tail: str, written: set[str]) -> bool:
+    """By how the document spells it elsewhere; failing that, two common words keep their hyphen."""
+    if f"{head}-{tail}".lower() in written:
+        return False
+    head, tail = head.rpartition("-")[2], tail.partition("-")[0]
+    word = (head + tail).lower()
+    if word in written:
+        return True
+    if not word.isalpha() or (tail[0].isupper() and head[-1].islower()) or len(head) == 1:
+        return False
+    common = _common_words()
+    roots = [word[: len(word) - cut] for cut in range(_LONGEST_ENDING + 1) if cut == 0 or len(tail) - cut > 2]
+    return any(root in common for root in roots) or not {head.lower(), tail.lower()} <= common
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    """The largest word list that we ship."""
+    return frozenset(json.loads((files("summarizers") / "checkpoints/wordcover/vocabulary.json").read_bytes()))
