@@ -11,6 +11,7 @@ import safetensors.torch
 
 from summarizers.errors import InputError
 from summarizers.files import staged
+from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.network import Network
@@ -20,7 +21,9 @@ from summarizers.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 CARD, WEIGHTS, VOCABULARY = "checkpoint.json", "model.safetensors", "vocabulary.json"
-NETWORKS: dict[str, type[Network]] = {network.kind: network for network in (Extractor, DeepChannel, WordCover)}
+NETWORKS: dict[str, type[Network]] = {
+    network.kind: network for network in (Extractor, BertExtractor, DeepChannel, WordCover)
+}
 
 
 def check_replaceable(folder: Path) -> None:

@@ -44,13 +44,18 @@ def describe(name: str) -> str:
     return _DESCRIPTIONS.get(name, "A checkpoint of your own")
 
 
+def checkpoint_folder(model: str | os.PathLike[str]) -> Path:
+    folder = checkpoints_in(SHIPPED).get(model, Path(model)) if isinstance(model, str) else Path(model)
+    if not model or not os.path.isdir(folder):
+        raise InputError(f"Unknown model {str(model)!r}: give a checkpoint folder or one of {', '.join(available())}.")
+    return folder
+
+
 def load(model: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
     """A model by name, or from a checkpoint folder. A name wins over a folder of that name; write ./name for that."""
     if isinstance(model, str) and model in BASELINES:
         return BASELINES[model]()
-    folder = checkpoints_in(SHIPPED).get(model, Path(model)) if isinstance(model, str) else Path(model)
-    if not model or not os.path.isdir(folder):
-        raise InputError(f"Unknown model {str(model)!r}: give a checkpoint folder or one of {', '.join(available())}.")
+    folder = checkpoint_folder(model)
     # These import torch, which takes seconds and which the baselines don't need.
     from summarizers.checkpoint import load_network
     from summarizers.models.network import TrainedSummarizer

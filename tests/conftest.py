@@ -1,7 +1,9 @@
 import json
+import os
 import random
 from collections import Counter
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 import torch
@@ -37,7 +39,38 @@ def web_page():
 @pytest.fixture(scope="session", params=[name for name in summarizers.available() if name != "oracle"])
 def model(request):
     """Each model that needs nothing but the text."""
-    return summarizers.load(request.param)
+    model = summarizers.load(request.param)
+    try:
+        model.summarize("This fetches the encoder, for a model that has one.")
+    except summarizers.InputError as error:
+        if os.environ.get("SUMLENS_REQUIRE_HUB") or not model.download_notice():
+            raise
+        pytest.skip(str(error))
+    return model
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """The folder of an untrained encoder that spells words out, and reads 64 wordpieces at most."""
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("bert")
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        ".",
+        "ka",
+        "mo",
+        *ascii_lowercase,
+        *(f"##{c}" for c in ascii_lowercase),
+    ]
+    BertTokenizer({piece: row for row, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 5, "num_attention_heads": 2, "intermediate_size": 16}
+    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture

@@ -28,10 +28,17 @@ def test_every_recipe_is_shipped_and_listed():
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
     card, (plan,) = checkpoint.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
-    assert checkpoint.load_network(SHIPPED / name).config == plan.config
-    assert card["settings"] == asdict(plan.settings)
+    config = checkpoint.load_network(SHIPPED / name).config
+    assert asdict(config) | {"bert_width": 0} == asdict(plan.config) | {"bert_width": 0}
+    assert type(plan.settings)(**card["settings"] | {"start": None}) == plan.settings
+    if plan.parent:
+        assert card["start"]["sha256"] == checkpoint.read_card(SHIPPED / plan.parent.name)["sha256"]
     assert card["text_version"] == TEXT_VERSION
-    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.3e6)
+    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.6e6)
+
+
+def test_the_shipped_checkpoints_are_under_40_mb():
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 40e6
 
 
 def test_saving_and_loading_changes_nothing(tmp_path, news):

@@ -8,11 +8,13 @@ import torch
 from torch import nn
 
 from summarizers.evaluation.oracle import Oracle
+from summarizers.models.network import TrainedSummarizer
+from training.actor_critic import returns
 from training.cache import Example
 from training.plan import plans
-from training.recipes import RECIPES
 from training.swaps import Overlaps
 
+NAMES = ["lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel", "wordcover"]
 ARTICLE = [list("abcd"), list("efgh"), list("aceg"), list("hhhh")]
 EXAMPLE = Example(ARTICLE, [list("abc"), list("efg")], oracle=[1, 0], matches=[0, 1])
 ONE_WORD = Example([["a"]], [["b"]], oracle=[0], matches=[0])
@@ -99,7 +101,7 @@ def test_wordcover_targets(build):
     assert targets.log_length.item() == pytest.approx(math.log(5))
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", NAMES)
 def test_a_batchs_loss_is_the_mean_of_its_articles(build, name):
     objective = build(name)
     both = objective(*collate(objective, EXAMPLE, ONE_WORD)).item()
@@ -108,7 +110,7 @@ def test_a_batchs_loss_is_the_mean_of_its_articles(build, name):
     )
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", [*NAMES, "lstm-pointer-rl"])
 @pytest.mark.parametrize(("preset", "bf16"), [("paper", False), ("cpu", True)])
 def test_gradients_are_finite(build, name, preset, bf16, monkeypatch):
     monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its bf16 LSTM needs instructions that few CPUs have
@@ -118,3 +120,33 @@ def test_gradients_are_finite(build, name, preset, bf16, monkeypatch):
     loss.backward()
     assert all(parameter.grad.isfinite().all() for parameter in objective.parameters() if parameter.grad is not None)
     assert objective.network.embedding.weight.grad.any()
+
+
+def test_returns_weigh_each_place_to_stop_by_its_chance():
+    rewards, endings, stops = torch.tensor([[[1.0, 2, 3]], [[10, 20, 30]], [[0, 0.25, 1]]])
+    third, second = 3 + 30 / 2, 2 + 20 / 2
+    first = 1 + (0.25 * 10 + 0.75 * second) / 2
+    assert returns(rewards, endings, stops, discount=0.5).tolist() == [[first, second, third]]
+
+
+def test_a_pick_earns_its_precision_against_that_steps_reference_sentence(build):
+    _, overlaps, facts = collate(build("lstm-pointer-rl"), EXAMPLE)
+    assert facts.precisions[0, :3].tolist() == [[0.75, 0, 0.5, 0], [0, 0.75, 0.5, 0], [0, 0, 0, 0]]
+    assert facts.repeats[0, 0].tolist() == [[1, 1], [0, 0], [0.5, 0], [0, 0]]
+    so_far = overlaps.rouge1_so_far(torch.tensor([0]), torch.tensor([[0, 2, 1]]))
+    assert so_far[0].tolist() == pytest.approx([2 * 3 / 10, 2 * 5 / 14, 2 * 6 / 18])
+
+
+@pytest.mark.parametrize("rollouts", [1, 4])
+def test_rewards_alone_teach_the_pointer_what_to_pick_and_when_to_stop(build, rollouts):
+    objective = build("lstm-pointer-rl", f"rollouts={rollouts}", "size=16", "filters=4", "sees_repeats=false")
+    example = Example([list("hhhh"), list("abcd"), list("dddd"), list("efgh")], EXAMPLE.reference, [], [])
+    batch, optimizer = collate(objective, *[example] * (16 // rollouts)), torch.optim.Adam(objective.parameters(), 0.01)
+    for _ in range(80):
+        optimizer.zero_grad()
+        objective(*batch).backward()
+        optimizer.step()
+    summary = TrainedSummarizer("test", objective.network).summarize("h h h h\n\na b c d\n\nd d d d\n\ne f g h")
+    assert summary.indices == [1, 3]
+    assert summary.stop_chances[0] == 0 <= summary.stop_chances[1] < 0.5 < summary.stop_chances[2]
+    assert sum(summary.steps[1].candidates.values()) == pytest.approx(1 - summary.stop_chances[1])

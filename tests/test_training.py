@@ -17,13 +17,15 @@ SMALL = ["batch_size=8", "epochs=4", "validations=2", "embedding_size=16", "word
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tmp_path, name):
-    overrides = [argument for setting in SMALL for argument in ("--set", setting)]
+def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tiny_bert, tmp_path, name):
+    encoder = [f"bert={tiny_bert}"] if "-bert" in name else []
+    overrides = [argument for setting in SMALL + encoder for argument in ("--set", setting)]
     status, out, _ = sumlens("train", name, "--data", toy_corpus, "--preset", "quick", "--out", tmp_path, *overrides)
     assert (status, out) == (0, f"{tmp_path / name}\n")
     lead, learned = json.loads(
         sumlens("evaluate", toy_corpus, "-m", "lead", "-m", tmp_path / name, "-n", 3, "--json")[1]
     )
+    assert [path.name for path in tmp_path.iterdir()] == [name]
     assert lead["rouge1"] < 60
     assert learned["rouge1"] > 90
     card = checkpoint.read_card(tmp_path / name)
@@ -105,7 +107,7 @@ def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
         (tmp_path / name / "train.jsonl").touch()
     found = {plan.name: [corpus.name for corpus in plan.corpora] for plan in plans(["all"], [tmp_path], "cpu")}
     assert found.pop("wordcover") == ["cnndm", "bbc"]
-    assert list(found.values()) == [["cnndm"]] * 5
+    assert list(found.values()) == [["cnndm"]] * 9
 
 
 @pytest.mark.parametrize(("supported", "precision"), [(True, "bf16"), (False, "no")])

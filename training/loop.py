@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from pickle import UnpicklingError
@@ -40,21 +41,33 @@ class Progress:
         return max(self.history, key=lambda scores: scores["rouge1"] + scores["rouge2"])
 
 
+@contextmanager
+def _flushing_denormals() -> Iterator[None]:
+    """Saturated gates and softmaxes give tiny gradients, on which a CPU crawls."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_flushing_denormals()
 def fit(
     objective: Objective,
     data: TrainingData,
     validate: Callable[[Network], dict[str, float]],
     accelerator: Accelerator,
     state_file: Path,
+    inherited: frozenset[str] = frozenset(),
 ) -> Progress:
     """Train, from the state file if there is one, and leave the best-validating weights in the network."""
     settings, network = objective.settings, objective.network
     steps = math.ceil(settings.epochs * math.ceil(len(data) / settings.batch_size))
     checks = {math.ceil(steps * (count + 1) / settings.validations) for count in range(settings.validations)}
     objective.to(accelerator.device)
-    model, optimizer = accelerator.prepare(objective, _optimizer(network, settings))
+    model, optimizer = accelerator.prepare(objective, _optimizer(objective, inherited))
     average = copy.deepcopy(network).requires_grad_(False)
-    parts = {"network": network, "average": average, "optimizer": optimizer}
+    parts = {"objective": objective, "average": average, "optimizer": optimizer}
     progress = _resume(state_file, parts)
 
     losses: list[torch.Tensor] = []
@@ -95,14 +108,24 @@ def fit(
     return progress
 
 
-def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
+def _optimizer(objective: Objective, inherited: frozenset[str]) -> torch.optim.Optimizer:
+    """`inherited` names the network's weights that were trained before this run."""
+    settings, network = objective.settings, objective.network
     vectors = network.embedding.weight.requires_grad_(settings.embedding_rate > 0)
-    rest = [parameter for parameter in network.parameters() if parameter is not vectors]
-    groups: list[dict[str, Any]] = [
-        {"params": rest, "peak": settings.learning_rate, "weight_decay": settings.weight_decay},
-        {"params": [vectors], "peak": settings.learning_rate * settings.embedding_rate, "weight_decay": 0.0},
+    old = [each for name, each in network.named_parameters() if name in inherited and each is not vectors]
+    for each in old:
+        each.requires_grad_(settings.inherited_rate > 0)
+    placed = {vectors, *old}
+    new = [each for each in objective.parameters() if each not in placed]
+    groups = [
+        (new, 1.0, settings.weight_decay),
+        (old, settings.inherited_rate, settings.weight_decay),
+        ([vectors], settings.embedding_rate * (settings.inherited_rate if inherited else 1), 0.0),
     ]
-    return torch.optim.AdamW(groups, fused=True)
+    return torch.optim.AdamW(
+        [{"params": own, "peak": rate * settings.learning_rate, "weight_decay": decay} for own, rate, decay in groups],
+        fused=True,
+    )
 
 
 def _schedule(step: int, steps: int, settings: Settings) -> float:

@@ -28,6 +28,26 @@ def extractor(encoder: str, decoder: str) -> Presets:
     return _presets(cpu, paper)
 
 
+def with_bert(base: Presets) -> Presets:
+    """The small ones go on from the model without BERT, since the encoder is slow and they can afford few articles."""
+    cpu = base["cpu"] | {"bert": "sentence-transformers/all-MiniLM-L6-v2", "bert_depth": 4, "bert_unit": "sentences"}
+    cpu |= {"bert_context": "sentence", "keep_words": True, "similarities": True}
+    cpu |= {"train_limit": 8000, "max_sentences": 40}
+    presets = _presets(cpu, base["paper"] | {"embedding_rate": 0.0})
+    return presets | {"quick": presets["quick"] | {"train_limit": 200, "valid_limit": 30}}
+
+
+def reinforced(base: Presets) -> Presets:
+    """The network is the supervised pointer's. The small ones train only its new layers, which need few articles."""
+    small: Values = {"most_picks": 6, "sees_repeats": True, "rollouts": 4, "inherited_rate": 0.0}
+    small |= {"learning_rate": 0.01, "validations": 2}
+    return {
+        "quick": base["quick"] | small,
+        "cpu": {"train_limit": 16_000} | base["cpu"] | small | {"epochs": 1.0},
+        "paper": base["paper"] | {"most_picks": 6, "learning_rate": 1e-4, "epochs": 2.0, "validations": 10},
+    }
+
+
 def deepchannel() -> Presets:
     cpu: Values = {"word_counts": 1024, "mlp_size": 32, "dropout": 0.0, "max_sentences": 40, "max_words": 40}
     cpu |= {"contrast": 0.05, "ranking_weight": 1.0, "rouge_weight": 100.0}

@@ -1,22 +1,26 @@
 """Which network, objective, corpora and settings make each model."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import split_files
+from summarizers.evaluation.corpus import Columns, split_files
+from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.network import Network
 from summarizers.models.wordcover.network import WordCover
 from training import presets
+from training.actor_critic import ActorCritic
 from training.contrastive import Contrastive
 from training.data import Corpus
 from training.objectives import Objective
 from training.oracle_labels import Labelling, Pointing
 from training.word_chances import WordChances
 
-NEWS = ("cnndm",)
+NEWS, DOMAINS = "cnndm", "domains/*"
+STOPPING: presets.Values = {"most_picks": 0, "sees_repeats": False}  # the config that only -rl models change
 
 
 @dataclass(frozen=True)
@@ -24,33 +28,61 @@ class Recipe:
     network: type[Network]
     objective: type[Objective]
     presets: presets.Presets
-    corpora: tuple[str, ...] = NEWS  # patterns under a folder of corpora
-    fixed: dict[str, str] = field(default_factory=dict)  # config that the model's name decides
-
-    def find_corpora(self, path: Path) -> list[Corpus]:
-        """The corpus at the path; or, in a folder of corpora, those that this model is made from."""
-        if path.is_dir() and not split_files(path, "train"):
-            found = [folder for pattern in self.corpora for folder in sorted(path.glob(pattern)) if folder.is_dir()]
-            if not found:
-                raise InputError(f"{path} has no train* file, and no corpus in {' or '.join(self.corpora)}.")
-            return [Corpus.at(folder) for folder in found]
-        return [Corpus.at(path)]
+    corpora: tuple[str, ...] = (NEWS,)  # patterns under a folder of corpora
+    fixed: presets.Values = field(default_factory=dict)  # what the model's name decides
+    needs: str | None = None  # a setting that the name insists on
+    parent: str | None = None  # the model that it goes on from, or can
 
 
-RECIPES = {
+def find_corpora(path: Path, patterns: tuple[str, ...], columns: Columns | None) -> list[Corpus]:
+    """The corpus at the path; or, in a folder of corpora, those that match."""
+    if path.is_dir() and not split_files(path, "train"):
+        found = [folder for pattern in patterns for folder in sorted(path.glob(pattern)) if folder.is_dir()]
+        if not found:
+            raise InputError(f"{path} has no train* file, and no corpus in {' or '.join(patterns)}.")
+        return [Corpus.at(folder, columns) for folder in found]
+    return [Corpus.at(path, columns)]
+
+
+_BASES = {
     **{
         f"{encoder}-{decoder}": Recipe(
-            Extractor, objective, presets.extractor(encoder, decoder), fixed={"encoder": encoder, "decoder": decoder}
+            Extractor,
+            objective,
+            presets.extractor(encoder, decoder),
+            fixed={"encoder": encoder, "decoder": decoder, **STOPPING},
         )
         for encoder in ("lstm", "transformer")
         for decoder, objective in (("seqlab", Labelling), ("pointer", Pointing))
     },
     "deepchannel": Recipe(DeepChannel, Contrastive, presets.deepchannel()),
-    "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), corpora=(*NEWS, "domains/*")),
+    "deepchannel-nopenalty": Recipe(DeepChannel, Contrastive, presets.deepchannel(), fixed={"penalty": 0.0}),
+    "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), corpora=(NEWS, DOMAINS)),
 }
+_NAME = re.compile(r"(.+?)(?:-(glove|bert|transfer))?(-rl)?", re.DOTALL)
 
 
 def recipe_for(name: str) -> Recipe:
-    if (base := name.removesuffix("-glove")) not in RECIPES:
-        raise InputError(f"Cannot train {name!r}: choose from {', '.join(RECIPES)}, or all.")
-    return RECIPES[base]
+    base, knowledge, reinforced = match.groups() if (match := _NAME.fullmatch(name)) else (None, None, None)
+    if base not in _BASES:
+        raise InputError(
+            f"Cannot train {name!r}: choose all, or one of {', '.join(_BASES)}, "
+            "with -glove, -bert or -transfer if you like, and then for a pointer -rl."
+        )
+    recipe = _BASES[base]
+    if knowledge == "bert":
+        if recipe.network is not Extractor:
+            raise InputError(f"Cannot train {name!r}: -bert is for the SeqLab and pointer models.")
+        recipe = replace(recipe, network=BertExtractor, presets=presets.with_bert(recipe.presets), parent=base)
+    if not reinforced:
+        return replace(recipe, needs={"glove": "glove", "transfer": "pretrain"}.get(knowledge or ""))
+    if recipe.objective is not Pointing:
+        raise InputError(f"Cannot train {name!r}: -rl is for the pointer models.")
+    fixed = {key: value for key, value in recipe.fixed.items() if key not in STOPPING}
+    return Recipe(
+        recipe.network, ActorCritic, presets.reinforced(recipe.presets), fixed=fixed, parent=name.removesuffix("-rl")
+    )
+
+
+# The shipped checkpoints, which `train all` builds.
+RECIPES = {name: recipe_for(name) for name in (*_BASES, "lstm-pointer-rl", "lstm-pointer-bert", "lstm-pointer-bert-rl")}

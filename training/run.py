@@ -6,6 +6,8 @@ import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -13,11 +15,14 @@ from accelerate import Accelerator
 from summarizers import checkpoint
 from summarizers.errors import InputError
 from summarizers.models.network import Network
-from training import vectors
+from summarizers.models.pretrained import storing_means
+from summarizers.registry import checkpoint_folder
 from training.cache import cache_folder, file_hash
-from training.data import TrainingData
-from training.loop import fit
+from training.data import Corpus, TrainingData
+from training.initial import initial_network
+from training.loop import Progress, fit
 from training.plan import Plan
+from training.settings import Settings
 from training.validation import Validation
 
 log = logging.getLogger(__name__)
@@ -40,33 +45,63 @@ def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: s
     for plan in plans:
         checkpoint.check_replaceable(out / plan.name)
     out.mkdir(parents=True, exist_ok=True)
-    states = []
-    for plan in plans:
-        states.append(_run(plan, out / plan.name, accelerator, command))
-        yield out / plan.name
+    with TemporaryDirectory() as scratch:
+        made: dict[str, Path] = {}
+        states: list[Path] = []
+
+        def make(plan: Plan) -> Path:
+            """A parent that wasn't asked for is trained but not kept."""
+            if plan.name not in made:
+                start = plan.settings.start
+                origin = make(plan.parent) if plan.parent else checkpoint_folder(start) if start else None
+                with storing_means(cache_folder("encodings")):
+                    network, provenance = _run(plan, origin, out, accelerator, states)
+                made[plan.name] = Path(out if plan in plans else scratch, plan.name)
+                checkpoint.save(made[plan.name], plan.name, network, {"command": command, **provenance})
+                accelerator.free_memory()
+            return made[plan.name]
+
+        yield from map(make, plans)
     for state_file in states:  # only now, so that a kill during a later model doesn't cost the earlier ones
-        state_file.unlink()
+        state_file.unlink(missing_ok=True)
 
 
-def _run(plan: Plan, folder: Path, accelerator: Accelerator, command: str) -> Path:
-    """Returns the file that holds the run's state."""
+def _run(
+    plan: Plan, origin: Path | None, out: Path, accelerator: Accelerator, states: list[Path]
+) -> tuple[Network, dict[str, Any]]:
+    """The trained network and how it was made. Adds the files that hold the run's state to `states`."""
     settings = plan.settings
     data = TrainingData(plan.corpora, settings.train_limit, settings.valid_limit)
-    log.info("Training %s on %s articles, on %s.", plan.name, f"{len(data):,}", accelerator.device)
-    objective = plan.recipe.objective(_initial_network(plan, data), settings)
-    objective.prepare(data)
-    identity = (plan.name, settings, plan.config, data.description, folder.resolve(), _hashes_of_other_inputs(plan))
-    state_file = cache_folder("runs", *identity).with_suffix(".pt")
-    torch.set_flush_denormal(True)  # saturated gates and softmaxes give tiny gradients, on which a CPU crawls
-    try:
-        progress = fit(objective, data, Validation(data.validation, settings.valid_sentences), accelerator, state_file)
-    finally:
-        torch.set_flush_denormal(False)
-    provenance = {
-        "command": command,
+    network, inherited = initial_network(plan, data, origin, accelerator.device)
+    history: dict[str, Any] = {}
+    if origin:
+        card = checkpoint.read_card(origin)
+        history["start"] = {key: card[key] for key in ("name", "sha256", "data", "start") if key in card}
+
+    def stage(verb: str, data: TrainingData, corpora: Sequence[Corpus], settings: Settings) -> Progress:
+        log.info("%s %s on %s articles, on %s.", verb, plan.name, f"{len(data):,}", accelerator.device)
+        torch.manual_seed(settings.seed)
+        objective = plan.recipe.objective(network, settings)
+        objective.prepare(data)
+        others = [path for corpus in corpora for path in corpus.valid] + (
+            [Path(settings.glove)] if settings.glove else []
+        )
+        inputs = (data.description, list(map(file_hash, others)), history, plan.corpora)
+        identity = (verb, plan.name, settings, network.config, out.resolve(), inputs)
+        states.append(cache_folder("runs", *identity).with_suffix(".pt"))
+        validation = Validation(data.validation, settings.valid_sentences)
+        return fit(objective, data, validation, accelerator, states[-1], inherited)
+
+    if plan.pretraining:
+        other = TrainingData(plan.pretraining, settings.train_limit, settings.valid_limit)
+        progress = stage("Pre-training", other, plan.pretraining, replace(settings, epochs=settings.pretrain_epochs))
+        history["pretraining"] = {"data": other.description, "validation": progress.best}
+    progress = stage("Training", data, plan.corpora, settings)
+    return network, {
         "preset": plan.preset,
         "seed": settings.seed,
         "settings": asdict(settings),
+        **history,
         "data": data.description,
         "hardware": _hardware(accelerator),
         "world_size": accelerator.num_processes,
@@ -75,27 +110,6 @@ def _run(plan: Plan, folder: Path, accelerator: Accelerator, command: str) -> Pa
         "validation": progress.best,
         "history": progress.history,
     }
-    checkpoint.save(folder, plan.name, objective.network, provenance)
-    accelerator.free_memory()
-    return state_file
-
-
-def _initial_network(plan: Plan, data: TrainingData) -> Network:
-    settings = plan.settings
-    vocabulary = vectors.count_vocabulary(data, settings.vocabulary_size)
-    if settings.glove:
-        table = vectors.glove(Path(settings.glove), vocabulary)
-    else:
-        table = vectors.word2vec(data, vocabulary, plan.config.embedding_size, settings.word2vec_epochs)
-    torch.manual_seed(settings.seed)
-    network = plan.recipe.network(replace(plan.config, embedding_size=table.shape[1]), vocabulary)
-    network.embedding.weight.data.copy_(torch.from_numpy(table))
-    return network
-
-
-def _hashes_of_other_inputs(plan: Plan) -> list[str]:
-    paths = [path for corpus in plan.corpora for path in corpus.valid]
-    return [file_hash(path) for path in paths + ([Path(plan.settings.glove)] if plan.settings.glove else [])]
 
 
 def _hardware(accelerator: Accelerator) -> str:

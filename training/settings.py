@@ -17,6 +17,11 @@ class Settings:
     glove: str | None = None  # a file to start from, in place of word2vec
     embedding_rate: float = 0.0  # as a multiple of the learning rate; 0 freezes the word vectors
 
+    start: str | None = None  # a checkpoint, by name or folder, whose vocabulary, shape and weights the run starts from
+    inherited_rate: float = 1.0  # for the weights taken from it, as a multiple of the learning rate
+    pretrain: str | None = None  # a corpus, or a folder of them, to train on first
+    pretrain_epochs: float = 2.0
+
     epochs: float = 3.0
     batch_size: int = 32
     bucket: int = 8  # this many batches are sorted by article length together, to save padding
@@ -51,3 +56,17 @@ class ContrastiveSettings(OracleSettings):
     ranking_weight: float = 0.0
     temperature: float = 0.03  # of the ranking's target, in ROUGE from 0 to 1
     sharpness: float = 50.0  # scales a candidate's mean salience to a logit, for ranking_weight and rouge_weight
+
+
+@dataclass(frozen=True)
+class ReinforcementSettings(Settings):
+    """For the pointer's actor-critic training (Chen and Bansal 2018)."""
+
+    max_words: int = 100
+    valid_sentences: int | None = None
+    discount: float = 0.95
+    stop_reward: float = 8.5  # times the summary's ROUGE-1 F1
+    step_reward: float = 1.0  # times each pick's ROUGE-1 precision
+    # The paper has 1. The critic can't see the reference, so it can't tell a good pick from an easy article. With more
+    # summaries drawn from each article, each is also judged against the others.
+    rollouts: int = 1

@@ -39,6 +39,12 @@ class Overlaps(NamedTuple):
         target = (self.swap_gains(picks) / temperature).masked_fill(logits <= NEVER, NEVER).softmax(-1)
         return -(target * logits.log_softmax(-1) * (logits > NEVER)).sum() / len(picks)
 
+    def rouge1_so_far(self, articles: Tensor, picks: Tensor) -> Tensor:
+        """(row, pick): ROUGE-1 F1 after each pick, for rows of picks from the articles that `articles` names."""
+        counts, lengths = (values[articles[:, None], picks, 0].cumsum(1) for values in (self.counts, self.lengths))
+        wanted = self.wanted[articles, None, 0]
+        return 2 * counts.minimum(wanted).sum(-1) / (lengths + wanted.sum(-1)).clamp(min=1)
+
     def swap_gains(self, picks: Tensor) -> Tensor:
         """(article, pick, sentence): the change in the oracle's score if the sentence replaces the pick.
 

@@ -55,6 +55,12 @@ class Oracle:
             picks.append(int(scores.argmax()))
         return picks
 
+    def precisions(self) -> NDArray[np.float64]:
+        """(sentence, reference sentence): ROUGE-1 precision."""
+        unigrams = self.overlaps[0]
+        wanted = _Overlap(self._reference, [word for sentence in self._reference for word in sentence]).counts
+        return np.minimum(unigrams.counts[:, None], wanted).sum(-1) / np.maximum(unigrams.lengths[:, None], 1)
+
     def matches(self) -> list[int]:
         """For each reference sentence, the article's sentence with the highest ROUGE-1 F1 against it."""
         return [int(_Overlap(self._sentences, target).f1_with([]).argmax()) for target in self._reference]

@@ -1,6 +1,6 @@
 """The decoders of Zhong et al. (2019), section 3.2.3."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -52,29 +52,46 @@ class Pointer(nn.Module):
 
     def forward(self, encoded: Tensor, mask: Tensor, picks: Tensor) -> Tensor:
         """Teacher forcing: (article, step, sentence) logits for each step, given the picks before it."""
-        first = encoded.masked_fill(~mask[..., None], -torch.inf).amax(1, keepdim=True)
-        queries, _ = self.lstm(torch.cat([first, encoded.take_along_dim(picks[:, :-1, None], 1)], 1))
-        logits, _ = self._attend(queries, self.glimpse.key(encoded), self.point.key(encoded), mask)
+        inputs = torch.cat([self.first_input(encoded, mask), encoded.take_along_dim(picks[:, :-1, None], 1)], 1)
+        logits, _, _ = self.attend(self.lstm(inputs)[0], self.keys(encoded), mask)
         picked = nn.functional.one_hot(picks, mask.shape[1])
         unavailable = (picked.cumsum(1) > picked) | ~mask[:, None]
         return logits.masked_fill(unavailable, NEVER)
 
     def select(self, encoded: Tensor, sentences: Sequence[Sentence], length: Length) -> Selection:
         """A sentence's score is the highest probability that any step gave it."""
-        keys = self.glimpse.key(encoded), self.point.key(encoded)
+        return self._select(encoded, Picker(sentences, length), lambda _, logits: (logits, 0.0))
+
+    def _select(
+        self, encoded: Tensor, picker: Picker, decide: Callable[[Tensor, Tensor], tuple[Tensor, float]]
+    ) -> Selection:
+        """`decide` turns the decoder's state and logits into the logits to pick by, and the chance of stopping."""
+        keys = self.keys(encoded)
         mask = encoded.new_ones(encoded.shape[:2], dtype=torch.bool)
-        picker = Picker(sentences, length)
-        scores = np.zeros(len(sentences))
-        previous, state = encoded.amax(1, keepdim=True), None
+        scores = np.zeros(encoded.shape[1])
+        previous, memory = self.first_input(encoded, mask), None
         while picker.wants_more:
-            query, state = self.lstm(previous, state)
-            logits, glimpse = (values[0, 0].cpu().double() for values in self._attend(query, *keys, mask))
-            chances = logits.masked_fill(torch.from_numpy(~picker.unpicked), -torch.inf).softmax(0).numpy()
-            if (pick := picker.take(chances, glimpse=glimpse.numpy())) is not None:
-                scores = np.maximum(scores, chances)
+            query, memory = self.lstm(previous, memory)
+            logits, glimpse, state = (values[0, 0] for values in self.attend(query, keys, mask))
+            logits, stop = decide(state, logits)
+            if stop > 0.5:
+                break
+            chances = logits.cpu().double().masked_fill(torch.from_numpy(~picker.unpicked), -torch.inf).softmax(0)
+            going_on = (1 - stop) * chances.numpy()
+            if (pick := picker.take(going_on, glimpse=glimpse.cpu().double().numpy())) is not None:
+                scores = np.maximum(scores, going_on)
                 previous = encoded[:, pick, None]
         return Selection(scores, picker.steps)
 
-    def _attend(self, queries: Tensor, glimpse_keys: Tensor, point_keys: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        weights = self.glimpse(queries, glimpse_keys).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
-        return self.point(weights @ glimpse_keys, point_keys), weights
+    @staticmethod
+    def first_input(encoded: Tensor, mask: Tensor) -> Tensor:
+        return encoded.masked_fill(~mask[..., None], -torch.inf).amax(1, keepdim=True)
+
+    def keys(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        return self.glimpse.key(encoded), self.point.key(encoded)
+
+    def attend(self, queries: Tensor, keys: tuple[Tensor, Tensor], mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """For each article and step: the sentences' logits, the glimpse's weights, and the query beside the glimpse."""
+        weights = self.glimpse(queries, keys[0]).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        seen = weights @ keys[0]
+        return self.point(seen, keys[1]), weights, torch.cat([queries, seen], -1)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from summarizers.errors import InputError
@@ -21,6 +22,7 @@ from summarizers.models.encoders import WIDTHS, SentenceCNN, Transformer
 from summarizers.models.layers import BiLSTM, length_mask, pad_rows, to_device
 from summarizers.models.length import Length
 from summarizers.models.network import Network, Tokens
+from summarizers.models.stopping import StoppingPointer
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
@@ -37,6 +39,10 @@ class ExtractorConfig:
     size: int = 128
     layers: int = 1
     dropout: float = 0.1
+    most_picks: int = 0  # above 0, the pointer can also point at a stop, and left to itself takes at most this many
+    # The paper's doesn't. A narrow LSTM can't keep which words it has used, so such a pointer is told, of each
+    # candidate, its length and how much of it the summary has already said.
+    sees_repeats: bool = False
     # The rest is for the Transformer.
     heads: int = 4
     feed_forward: int = 256
@@ -50,6 +56,13 @@ class Articles(NamedTuple):
     windows: Tensor  # (token, widest filter): each token's row and those after it in its sentence
     starts: Tensor  # (sentence,): its first token
     mask: Tensor  # (article, sentence)
+
+
+def token_windows(lengths: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For sentences laid end to end: each token's window, with one past the last for padding, and where each starts."""
+    ends = np.cumsum(lengths)
+    places = np.arange(ends[-1])[:, None] + np.arange(max(WIDTHS))
+    return np.where(places < ends.repeat(lengths)[:, None], places, ends[-1]), ends - lengths
 
 
 class Extractor(Network):
@@ -68,21 +81,27 @@ class Extractor(Network):
             self.encoder = Transformer(self.cnn.size, config.size, **sizes)
         else:
             self.encoder = BiLSTM(self.cnn.size, config.size, config.layers)
-        self.decoder = DECODERS[config.decoder](config.size)
+        self.chooses_length = config.most_picks > 0
+        self.decoder = (
+            StoppingPointer(config.size, config.most_picks, config.sees_repeats)
+            if self.chooses_length
+            else DECODERS[config.decoder](config.size)
+        )
 
     def batch(self, articles: Sequence[Tokens]) -> Articles:
         sentences = list(chain.from_iterable(articles))
-        lengths = np.array([len(sentence) for sentence in sentences])
-        ends = lengths.cumsum()
         rows = np.array([*self.vocabulary.encode(chain.from_iterable(sentences)), PAD])
-        places = np.arange(ends[-1])[:, None] + np.arange(max(WIDTHS))
-        windows = rows[np.where(places < ends.repeat(lengths)[:, None], places, -1)]
+        windows, starts = token_windows([len(sentence) for sentence in sentences])
         mask = length_mask([len(article) for article in articles])
-        return Articles(torch.from_numpy(windows), torch.from_numpy(ends - lengths), mask)
+        return Articles(torch.from_numpy(rows[windows]), torch.from_numpy(starts), mask)
+
+    def sentences(self, articles: Articles) -> Tensor:
+        """(sentence, size): each sentence on its own."""
+        return self.cnn(self.embedding(articles.windows), articles.starts)
 
     def forward(self, articles: Articles, **weights: float) -> Tensor:
         """(article, sentence, size): each sentence in its context."""
-        sentences = pad_rows(self.dropout(self.cnn(self.embedding(articles.windows), articles.starts)), articles.mask)
+        sentences = pad_rows(self.dropout(self.sentences(articles)), articles.mask)
         settings = {key: getattr(self.config, key) for key in ("alpha", "beta", "window")} if self.options else {}
         return self.dropout(self.encoder(sentences, articles.mask, **settings | weights))
 

@@ -1,18 +1,20 @@
 """Small pieces that several networks use."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 NEVER = -1e4  # a logit; finite, so that a step with nothing left to pick gives no NaN
-Batch = TypeVar("Batch", bound=tuple[Tensor, ...])
+Batch = TypeVar("Batch", bound=tuple[Any, ...])
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:
-    """For a NamedTuple of tensors."""
-    return type(batch)(*(tensor.to(device) for tensor in batch))
+    """For a NamedTuple of tensors, of such tuples and of None."""
+    return type(batch)(
+        *(part.to(device) if isinstance(part, Tensor) else part and to_device(part, device) for part in batch)
+    )
 
 
 def length_mask(lengths: Sequence[int]) -> Tensor:

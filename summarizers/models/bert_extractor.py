@@ -1,0 +1,118 @@
+"""Zhong et al. (2019), section 4.3.3: their extractor, reading a frozen BERT's last four layers in place of words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from summarizers.errors import InputError
+from summarizers.models.encoders import SentenceCNN
+from summarizers.models.extractor import Articles, Extractor, ExtractorConfig, token_windows
+from summarizers.models.layers import length_mask, pad_rows
+from summarizers.models.network import Tokens
+from summarizers.models.pretrained import LAYERS, Encoder, download_notice, load_encoder
+from summarizers.text.vocabulary import Vocabulary
+
+_OPENING = 60  # a sentence is compared with the earlier ones among this many, so that long texts take linear time
+_SIMILARITIES = 5 * LAYERS
+
+
+@dataclass(frozen=True)
+class BertConfig(ExtractorConfig):
+    bert: str = "google-bert/bert-large-uncased"  # a hub id or a folder
+    bert_unit: str = "tokens"  # tokens, which go through a CNN; or sentences, each the mean of its tokens
+    bert_context: str = "article"  # what the encoder reads at once: the article, in windows, or one sentence
+    bert_size: int = 128  # of the projection
+    bert_width: int = 0  # of the four layers together; the encoder decides it
+    # The paper has none of the rest. They are for a small encoder and few articles.
+    bert_depth: int = 0  # above 0, only this many of the encoder's layers are run, which saves time
+    keep_words: bool = False  # the encoder's view is added to the word CNN's, so a run can start from a trained model
+    similarities: bool = False  # gives each sentence its cosines with the article, its neighbours and earlier ones
+
+
+class Encoded(NamedTuple):
+    states: Tensor  # (wordpiece or sentence, width)
+    windows: Tensor  # as in Articles, but of rows of `states`; one past the last is padding
+    starts: Tensor
+    mask: Tensor
+    words: Articles | None
+
+
+class BertExtractor(Extractor):
+    kind = "bert-extractor"
+    config_type = BertConfig
+    config: BertConfig
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, config: BertConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        size = self.cnn.size
+        self.register_buffer("centre", torch.zeros(config.bert_width))
+        self.register_buffer("spread", torch.ones(config.bert_width))
+        self.project = nn.Linear(config.bert_width, config.bert_size)
+        self.compare = nn.Linear(_SIMILARITIES, size, bias=False) if config.similarities else None
+        self.pool = SentenceCNN(config.bert_size, config.filters) if config.bert_unit == "tokens" else None
+        self.join = nn.Linear(size if self.pool else config.bert_size, size)
+        if config.keep_words:  # so that it starts as the model that it is made from
+            for parameter in (*self.join.parameters(), *(self.compare.parameters() if self.compare else ())):
+                nn.init.zeros_(parameter)
+        else:
+            del self.cnn
+
+    def download_notice(self) -> str | None:
+        return download_notice(self.config.bert)
+
+    @property
+    def pretrained(self) -> Encoder:
+        """Loaded on first use, and no part of the checkpoint."""
+        encoder = load_encoder(self.config.bert, self.config.bert_depth)
+        if encoder.width != self.config.bert_width:
+            raise InputError(
+                f"The encoder {self.config.bert} gives {encoder.width} features, "
+                f"but this model was trained on {self.config.bert_width}."
+            )
+        return encoder
+
+    @torch.no_grad()
+    def calibrate(self, articles: Sequence[Tokens]) -> None:
+        """Standardize the encoder's features from here on: a few of them are many times as large as the rest."""
+        states = self.batch(articles).states.float()
+        self.centre.copy_(states.mean(0))
+        self.spread.copy_(states.std(0, correction=0).clamp(min=1e-2))
+
+    def batch(self, articles: Sequence[Tokens]) -> Encoded:  # type: ignore[override]
+        read = self.pretrained.pieces if self.pool else self.pretrained.means
+        states = read(articles, self.config.bert_context == "article", self.device)
+        windows, starts = token_windows([len(rows) for rows in states])
+        mask = length_mask([len(article) for article in articles])
+        words = super().batch(articles) if self.config.keep_words else None
+        return Encoded(torch.cat(states), torch.from_numpy(windows), torch.from_numpy(starts), mask, words)
+
+    def sentences(self, articles: Encoded) -> Tensor:  # type: ignore[override]
+        states = (articles.states.float() - self.centre) / self.spread
+        projected = self.project(self.dropout(states))
+        if self.pool:
+            projected = self.pool(nn.functional.pad(projected, (0, 0, 0, 1))[articles.windows], articles.starts)
+        vectors = self.join(projected)
+        if self.compare:
+            if self.pool:
+                rows = torch.arange(len(states), device=states.device)
+                states = nn.functional.embedding_bag(rows, states, articles.starts)
+            vectors = vectors + self.compare(similarities(pad_rows(states, articles.mask))[articles.mask])
+        return vectors if articles.words is None else vectors + super().sentences(articles.words)
+
+
+def similarities(means: Tensor) -> Tensor:
+    """A sentence's cosine, in each layer, with the article, the first, the previous, the next and the closest earlier.
+
+    From (article, sentence, width) with zeros for padding, to (article, sentence, 5 x layers).
+    """
+    units = nn.functional.normalize(means.unflatten(2, (LAYERS, -1)).transpose(1, 2), dim=-1)  # (a, layer, s, size)
+    padded = nn.functional.pad(units, (0, 0, 1, 1))
+    article = nn.functional.normalize(units.sum(2, keepdim=True), dim=-1)
+    cosines = [(units * other).sum(-1) for other in (article, units[:, :, :1], padded[:, :, :-2], padded[:, :, 2:])]
+    cosines.append((units @ units[:, :, :_OPENING].mT).tril(-1).amax(-1))
+    return 5 * torch.cat(cosines, 1).mT  # they spread by about a fifth

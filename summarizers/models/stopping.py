@@ -1,0 +1,119 @@
+"""The pointer that reinforcement learning trains: it has one more candidate, which ends the summary."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from summarizers.models.base import Selection
+from summarizers.models.decoders import Pointer
+from summarizers.models.layers import NEVER
+from summarizers.models.length import Length, Picker
+from summarizers.models.network import Tokens
+from summarizers.text.document import Sentence
+from summarizers.text.tokens import stems
+
+_HIDDEN = 32
+_NUDGE = 4.0  # a trained pointer's logits lie far apart, and a new layer's small weights would take long to move them
+
+
+class Repeats:
+    """How much of one sentence another has already said."""
+
+    def __init__(self, article: Tokens) -> None:
+        lines = [stems(sentence) for sentence in article]
+        self._orders = [_incidence(lines), _incidence([list(pairwise(line)) for line in lines])]
+
+    def of(self, picks: Sequence[int]) -> Tensor:
+        """(pick, sentence, 2): the share of the sentence's stems, and of its bigrams, that the pick has."""
+        shares = [(has[list(picks)] @ has.T).toarray() / np.diff(has.indptr).clip(min=1) for has in self._orders]
+        return torch.from_numpy(np.stack(shares, -1)).float()
+
+
+def _incidence(lines: Sequence[Sequence[object]]) -> sparse.csr_array:
+    columns: dict[object, int] = {}
+    rows = [{columns.setdefault(gram, len(columns)) for gram in line} for line in lines]
+    cells, starts = [column for row in rows for column in row], np.cumsum([0, *map(len, rows)])
+    return sparse.csr_array((np.ones(len(cells)), cells, starts), (len(rows), len(columns) + 1))
+
+
+class SoFar(NamedTuple):
+    """Summaries in the making, one a row."""
+
+    sizes: Tensor  # (row, sentence), in tokens
+    picks: Tensor  # (row,): how many
+    used: Tensor  # (row,): their tokens
+    fresh: Tensor  # (row, sentence, 2): about the share of its stems and bigrams that no pick has
+
+    @classmethod
+    def start(cls, sizes: Tensor) -> "SoFar":
+        return cls(sizes, sizes.new_zeros(len(sizes)), sizes.new_zeros(len(sizes)), sizes.new_ones(*sizes.shape, 2))
+
+    def after(self, pick: Tensor, repeats: Tensor | float) -> "SoFar":
+        """`pick` is (row, 1)."""
+        return SoFar(
+            self.sizes, self.picks + 1, self.used + self.sizes.gather(1, pick)[:, 0], self.fresh * (1 - repeats)
+        )
+
+    def features(self) -> Tensor:
+        """(row, sentence, 5), near 0 in a news summary, and bounded, since summaries in training are short."""
+        counts = torch.broadcast_tensors(
+            self.picks[:, None] - 2, (self.used[:, None] - 55) / 20, (self.sizes - 25) / 10
+        )
+        return torch.cat([torch.stack(counts, -1).clamp(max=4), 5 * (1 - self.fresh)], -1)
+
+
+class StoppingPointer(Pointer):
+    """After Chen and Bansal (2018). The stop has a chance of its own and the sentences share the rest.
+
+    So adding it to a trained pointer leaves the odds between sentences as they were. It is told the summary's length so
+    far, which the sentences' vectors keep poorly.
+    """
+
+    def __init__(self, size: int, most_picks: int, sees_repeats: bool) -> None:
+        super().__init__(size)
+        self.most_picks = most_picks
+        self.stop_state = nn.Linear(2 * size, _HIDDEN)
+        self.stop_progress = nn.Linear(5, _HIDDEN, bias=False)
+        self.stop = nn.Linear(_HIDDEN, 1)
+        self.nudge = None
+        if sees_repeats:
+            self.nudge = nn.Sequential(nn.Linear(6, _HIDDEN), nn.Tanh(), nn.Linear(_HIDDEN, 1, bias=False))
+            nn.init.zeros_(self.nudge.get_parameter("2.weight"))
+
+    def decide(self, state: Tensor, logits: Tensor, available: Tensor, so_far: SoFar) -> tuple[Tensor, Tensor]:
+        """The (row, sentence) log chances of the next pick, and the (row,) chance of stopping instead."""
+        features, logits = so_far.features(), logits.float().masked_fill(~available, NEVER).log_softmax(-1)
+        if self.nudge:
+            own = torch.cat([features, logits.detach().clamp(min=-12)[..., None] / 3 + 1], -1)
+            logits = (logits + _NUDGE * self.nudge(own).squeeze(-1)).log_softmax(-1)
+        coming = (logits.detach().exp()[..., None] * features).sum(1)
+        stop = self.stop((self.stop_state(state) + self.stop_progress(coming)).tanh()).squeeze(-1).float().sigmoid()
+        return logits, torch.where(available.any(1), stop * (so_far.picks > 0), 1.0)
+
+    def select(self, encoded: Tensor, sentences: Sequence[Sentence], length: Length) -> Selection:
+        """Given no length, it stops once that is likelier than not."""
+        picker = Picker(sentences, replace(length, sentences=self.most_picks) if length.is_free else length)
+        repeats = Repeats([sentence.tokens for sentence in sentences]) if self.nudge else None
+        so_far = SoFar.start(encoded.new_tensor([[len(sentence.tokens) for sentence in sentences]]))
+        stops: list[float] = []
+
+        def decide(state: Tensor, logits: Tensor) -> tuple[Tensor, float]:
+            nonlocal so_far
+            if picker.steps:
+                last = [picker.steps[-1].index]
+                said = repeats.of(last).to(state.device) if repeats else 0.0
+                so_far = so_far.after(torch.tensor([last], device=state.device), said)
+            available = torch.from_numpy(picker.unpicked).to(state.device)
+            logits, stop = self.decide(state[None], logits[None], available[None], so_far)
+            stops.append(stop.item() if length.is_free else 0.0)
+            return logits[0], stops[-1]
+
+        selection = self._select(encoded, picker, decide)
+        chances = [*stops, 1.0][: len(picker.steps) + 1]  # 1 where it can't go on
+        return replace(selection, stop_chances=chances) if length.is_free else selection

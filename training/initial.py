@@ -1,0 +1,50 @@
+"""The network as a run begins: new, around word vectors or an encoder; or taken from a checkpoint."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+from itertools import islice
+from pathlib import Path
+
+import torch
+
+from summarizers import checkpoint
+from summarizers.models.bert_extractor import BertConfig, BertExtractor
+from summarizers.models.network import Network
+from summarizers.models.pretrained import load_encoder
+from summarizers.text.vocabulary import Vocabulary
+from training import vectors
+from training.data import TrainingData
+from training.plan import Plan
+from training.recipes import STOPPING
+
+_CALIBRATION_ARTICLES = 64
+
+
+def initial_network(
+    plan: Plan, data: TrainingData, origin: Path | None, device: torch.device
+) -> tuple[Network, frozenset[str]]:
+    """The network, and the names of the weights that it has from the checkpoint at `origin`."""
+    settings, config = plan.settings, plan.config
+    weights: dict[str, torch.Tensor] = {}
+    if origin:
+        start = checkpoint.load_network(origin)
+        vocabulary, weights = start.vocabulary, start.state_dict()
+        config = replace(config, **{key: value for key, value in asdict(start.config).items() if key not in STOPPING})
+    elif isinstance(config, BertConfig) and not config.keep_words:
+        vocabulary = Vocabulary.commonest(Counter(), settings.vocabulary_size)
+    else:
+        vocabulary = vectors.count_vocabulary(data, settings.vocabulary_size)
+        if settings.glove:
+            table = vectors.glove(Path(settings.glove), vocabulary)
+        else:
+            table = vectors.word2vec(data, vocabulary, config.embedding_size, settings.word2vec_epochs)
+        config, weights = replace(config, embedding_size=table.shape[1]), {"embedding.weight": torch.from_numpy(table)}
+    if isinstance(config, BertConfig):
+        config = replace(config, bert_width=load_encoder(config.bert, config.bert_depth).width)
+    torch.manual_seed(settings.seed)
+    network = plan.recipe.network(config, vocabulary).to(device)
+    network.load_state_dict(weights, strict=False)
+    if isinstance(network, BertExtractor) and "centre" not in weights:
+        sample = (example.sentences[: settings.max_sentences] for example in islice(data, _CALIBRATION_ARTICLES))
+        network.calibrate(list(sample))
+    return network, frozenset(weights if origin else ())
