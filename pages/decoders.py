@@ -11,6 +11,7 @@ navigation.begin_page(
     "Decoders", "Two ways to pick sentences: a pointer remembers what it has taken, and SeqLab scores each on its own."
 )
 request, _ = inputs.article()
+st.subheader("Step by step", anchor=False)
 pointer_name, seqlab_name = pointer.model_pair()
 
 if request is None or (pointed := results.summarize(pointer_name, request)) is None:

@@ -83,6 +83,18 @@ def test_choices_that_a_new_article_lacks_fall_back():
     assert len(heatmaps(app)[0]) == 2
 
 
+def test_trigram_blocking_may_leave_seqlab_fewer_picks_than_the_pointer():
+    def page(text):
+        import summarizers
+        from sumlens.views.inspection import pointer
+
+        pointed = summarizers.load("lstm-pointer").summarize(text)
+        pointer.show(pointed, summarizers.load("lstm-seqlab").summarize(text, block_trigrams=True))
+
+    app = run(AppTest.from_function(page, args=(article(5),), default_timeout=120))
+    assert "SeqLab has no sentence left" in said(run(app.segmented_control(key="pointer-step").set_value(2)))
+
+
 def test_the_users_checkpoints_are_offered_and_a_stop_is_replayed(tmp_path, monkeypatch, vocabulary):
     network = Extractor(ExtractorConfig(decoder="pointer", most_picks=5), vocabulary).requires_grad_(False)
     network.decoder.stop.weight.zero_()

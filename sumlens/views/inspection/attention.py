@@ -33,6 +33,7 @@ def model_pair(names: list[str]) -> list[str]:
 
 def show(names: Sequence[str], request: Request, own: Summary, reference: str) -> None:
     """`own` is the first model's summary."""
+    st.subheader("Where each sentence looks", anchor=False)
     for notice in own.document.notices:
         st.info(literal(notice))
     left, right = st.columns([42, 58], gap=None)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from sumlens.views import results
 from sumlens.views.downloads import csv_button
+from sumlens.views.inspection import layouts
 from sumlens.views.results import Request
 from sumlens.views.style import colour, literal
 from summarizers import InputError, Summary
@@ -32,8 +33,8 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
         return
     corpus = f"{repetitions.Articles.max():,} {repetitions.Over.iloc[0]} test articles"
     st.caption(
-        f"Each model picks {SENTENCES} sentences. Solid marks are means over {corpus}, with 95% intervals. "
-        "Hollow marks are this article, which can stray far from a mean."
+        f"Here each model picks {SENTENCES} sentences, without trigram blocking. Solid marks are means over {corpus}, "
+        "with 95% intervals. Hollow marks are this article, which can stray far from a mean."
     )
     others = [name for name in results.sources() if name not in (pointer, seqlab)]
     added = st.multiselect(
@@ -52,19 +53,20 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
     with left:
         st.markdown("**How long is each pick?**")
         table = _joined(lengths, own_lengths, names)
-        st.altair_chart(_length_chart(table, names))
+        layouts.draw(_length_layout, names, table=table)
         st.caption(length_finding(lengths, pointer, seqlab))
         csv_button(table.rename(columns={"At": "Pick", "Value": "Words"}), "sentence-length")
     with right:
         st.markdown("**How much do the picks repeat each other?**")
         table = _joined(repetitions, own_reps, names)
-        st.altair_chart(_repetition_chart(table, names))
+        layouts.draw(_repetition_layout, names, table=table)
         st.caption(repetition_finding(repetitions, pointer, seqlab))
         csv_button(table.rename(columns={"At": "Measure"}), "repetition")
 
 
 def _summaries(names: Sequence[str], request: Request) -> list[Summary]:
-    found = (results.summarize(name, replace(request, sentences=SENTENCES, words=None)) for name in names)
+    as_measured = replace(request, sentences=SENTENCES, words=None, block_trigrams=False)
+    found = (results.summarize(name, as_measured) for name in names)
     summaries = [result.summary for result in found if result]
     if summaries and (picks := len(summaries[0].steps)) < SENTENCES:
         st.caption(f"This article has only {picks} sentences to pick, so every model takes them all and repeats alike.")
@@ -120,9 +122,10 @@ def repetition_finding(corpus: pd.DataFrame, pointer: str, seqlab: str) -> str:
     return f"{finding} Against {literal(seqlab)}, our {literal(pointer)} {'; it '.join(found)}."
 
 
-def _by_model(table: pd.DataFrame, names: Sequence[str]) -> alt.Chart:
+def _by_model(names: Sequence[str]) -> alt.Chart:
     legend = alt.Legend(title=None, orient="top", columns=3, labelLimit=200, symbolOpacity=1)
-    return alt.Chart(table).encode(alt.Color("Model:N", legend=legend).scale(domain=names, range=[*map(colour, names)]))
+    colours = alt.Color("Model:N", legend=legend).scale(domain=names, range=[*map(colour, names)])
+    return alt.Chart(alt.NamedData("table")).encode(colours)
 
 
 def _points(base: alt.Chart, names: Sequence[str], title: str, form: str) -> list[alt.Chart]:
@@ -140,8 +143,8 @@ def _points(base: alt.Chart, names: Sequence[str], title: str, form: str) -> lis
     ]
 
 
-def _length_chart(table: pd.DataFrame, names: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
-    base = _by_model(table, names).encode(
+def _length_layout(names: Sequence[str]) -> layouts.Layers:
+    base = _by_model(names).encode(
         alt.X("At:O", title="Pick, in the order taken").scale(paddingInner=0.75).axis(labelAngle=0),
         alt.XOffset("Model:N").scale(domain=names),  # or equal lengths would hide each other
     )
@@ -155,9 +158,9 @@ def _length_chart(table: pd.DataFrame, names: Sequence[str]) -> alt.LayerChart |
     )
 
 
-def _repetition_chart(table: pd.DataFrame, names: Sequence[str]) -> alt.LayerChart | alt.FacetChart:
+def _repetition_layout(names: Sequence[str]) -> layouts.Layers:
     rows = alt.Y("At:N", title=None, scale=alt.Scale(paddingInner=0.45), axis=alt.Axis(grid=False))
-    base = _by_model(table, names).encode(rows, alt.YOffset("Model:N").scale(domain=names))
+    base = _by_model(names).encode(rows, alt.YOffset("Model:N").scale(domain=names))
     x = alt.X("Value:Q", title="Distinct share: further right repeats less").scale(zero=False).axis(tickCount=6)
     return alt.layer(
         base.transform_filter(alt.datum.Over != _ARTICLE).mark_rule(strokeWidth=2.5).encode(x="Low:Q", x2="High:Q"),

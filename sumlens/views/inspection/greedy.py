@@ -35,8 +35,7 @@ def show(summary: Summary, weighed: Sequence[int]) -> None:
         )
 
     indices = sorted({*weighed, *summary.indices})
-    notes = {index: "not shortlisted" for index in indices if index not in step.candidates}
-    notes |= replay.pick_notes(summary, number)
+    notes = replay.notes(summary, number, indices)
     top = max(max(each.candidates.values()) for each in steps)
     panels = [Panel(_SALIENCE, summary.model, step.candidates, ".3f", top, step.index, notes)]
     if number:

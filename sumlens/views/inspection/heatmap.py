@@ -32,7 +32,7 @@ def figure(document: Document, found: Mapping[str, Salience], shown: Sequence[in
     ]
     traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
     axes: list[dict[str, Any]] = [{"domain": (0, _LABELS - 0.005), "range": (0, 1), "visible": False}]
-    titles = []
+    titles = [_heading("The article", 0, size=12, rise=2)]
     width = (1 - _LABELS) / len(found)
     for place, (name, salience) in enumerate(found.items()):
         start = _LABELS + place * width
@@ -103,8 +103,12 @@ def _title(name: str, salience: Salience, start: float) -> dict[str, Any]:
     text = f'<span style="color: {colour(name)}">■</span> <b>{_plain(rows.clipped(name, 30))}</b>'
     if len(salience.summary) > 1:
         text += f" · penalty {salience.penalty:.2f}"
-    place = {"xref": "paper", "yref": "paper", "x": start, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 26}
-    return {"text": text, "font": {"size": 15}, "showarrow": False, **place}
+    return _heading(text, start, size=15, rise=26)
+
+
+def _heading(text: str, x: float, size: int, rise: int) -> dict[str, Any]:
+    place = {"xref": "paper", "yref": "paper", "x": x, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": rise}
+    return {"text": text, "font": {"size": size}, "showarrow": False, **place}
 
 
 def _legend() -> dict[str, Any]:

@@ -18,15 +18,19 @@ _SAMPLE = "News"
 def article() -> tuple[Request | None, str]:
     """What to summarize, or None if it was refused, and its reference summary, if any."""
     st.html(Path(__file__).with_name("style.css"))
-    left, right = st.container(border=True).columns([3, 2], gap="large", vertical_alignment="bottom")
+    box = st.expander("Paste or upload an article, or change the length", icon=":material/edit:")
+    left, right = box.columns([3, 2], gap="large")
     with left:
-        text = controls.article_input(height=110)
+        text = controls.article_input(height=140)
     reference = st.session_state.get("reference", "").strip()
     if not text.strip():
         text, reference = samples()[_SAMPLE].article, samples()[_SAMPLE].reference
-        right.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
+        st.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
     with right:
-        return controls.request(text), reference
+        request = controls.request(text)
+    if request is None:
+        st.info("This article can't be used; the box above says why.")
+    return request, reference
 
 
 def models(design: str) -> list[str]:

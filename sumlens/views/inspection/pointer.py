@@ -28,7 +28,7 @@ def model_pair() -> tuple[str, str]:
 
 @st.fragment
 def show(pointer: Summary, seqlab: Summary) -> None:
-    """Both have the same number of picks."""
+    """SeqLab was asked for as many picks as the pointer made; trigram blocking can leave it fewer."""
     for notice in dict.fromkeys(pointer.notices + seqlab.notices):
         st.info(literal(notice))
     picks = replay.recorded(pointer)
@@ -38,13 +38,13 @@ def show(pointer: Summary, seqlab: Summary) -> None:
         number = replay.step_control(len(chances), "pointer-step")
         st.markdown(_story(pointer, seqlab, number), width="content")
 
-    stops = number == picks
-    pick, rival = (STOP, None) if stops else (pointer.steps[number].index, seqlab.steps[number].index)
-    glimpse = {} if stops else pointer.steps[number].glimpse
+    step = pointer.steps[number] if number < picks else None
+    pick, glimpse = (step.index, step.glimpse) if step else (STOP, {})
+    rival = _pick(seqlab, number)
     scores = {index: score for index, score in enumerate(seqlab.scores) if index not in seqlab.skipped}
     top_chance = max(max(each.values()) for each in chances)
     top_glimpse = max(max(step.glimpse.values()) for step in pointer.steps[:picks])
-    taken, rivals = replay.pick_notes(pointer, number), replay.pick_notes(seqlab, number)
+    taken, rivals = (replay.notes(summary, number, scores) for summary in (pointer, seqlab))
     panels = [
         Panel(_CHANCE, pointer.model, chances[number], ".0%", top_chance, pick, taken),
         Panel(_GLIMPSE, pointer.model, glimpse, ".0%", top_glimpse),
@@ -58,11 +58,17 @@ def show(pointer: Summary, seqlab: Summary) -> None:
 def _story(pointer: Summary, seqlab: Summary, number: int) -> str:
     if number == len(pointer.steps):
         chance = pointer.stop_chances[number]
-        why = "as it has all the sentences that it may take" if chance == 1 else f"with a chance of {chance:.0%}"
+        why = "as it can take no more" if chance == 1 else f"with a chance of {chance:.0%}"
         return f"The pointer **stops**, {why}."
-    step, rival = pointer.steps[number], seqlab.steps[number].index
-    other = "it too" if rival == step.index else f"**sentence {rival + 1}**"
-    return f"The pointer picks **sentence {step.index + 1}**, with a chance of {step.score:.0%}. SeqLab takes {other}."
+    step, rival = pointer.steps[number], _pick(seqlab, number)
+    story = f"The pointer picks **sentence {step.index + 1}**, with a chance of {step.score:.0%}. SeqLab "
+    if rival is None:
+        return story + "has no sentence left."
+    return story + ("takes it too." if rival == step.index else f"takes **sentence {rival + 1}**.")
+
+
+def _pick(summary: Summary, number: int) -> int | None:
+    return summary.steps[number].index if number < len(summary.steps) else None
 
 
 def _chances(pointer: Summary, number: int) -> dict[int, float]:
@@ -82,7 +88,7 @@ def _table(
         if number < len(pointer.steps):
             table[_GLIMPSE] = pd.Series(pointer.steps[number].glimpse)
             table["Pointer's pick"] = table.index == pointer.steps[number].index
-            table["SeqLab's pick"] = table.index == seqlab.steps[number].index
+            table["SeqLab's pick"] = table.index == _pick(seqlab, number)
         if STOP in found:
             table["Chance of stopping"] = found[STOP]
         steps.append(table)

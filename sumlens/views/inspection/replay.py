@@ -1,6 +1,6 @@
 """A model's picks, a step at a time: the step control, the summary so far, and bars for every sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
 
@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.inspection import rows
+from sumlens.views.inspection import layouts, rows
 from sumlens.views.style import colour
 from sumlens.views.summaries import sentence_list
 from summarizers import Summary
@@ -47,9 +47,11 @@ def step_control(count: int, key: str) -> int:
     )  # fmt: skip
 
 
-def pick_notes(summary: Summary, step: int) -> dict[int, str]:
-    """For the picks up to and including this step."""
-    return {done.index: f"pick {number}" for number, done in enumerate(summary.steps[: step + 1], 1)}
+def notes(summary: Summary, step: int, indices: Iterable[int]) -> dict[int, str]:
+    """For the picks up to this step's, and for the sentences that blocking or a shortlist kept out of it."""
+    candidates = summary.steps[step].candidates if step < len(summary.steps) else {}
+    passed_over = {index: "passed over" for index in indices if candidates and index not in candidates}
+    return passed_over | {done.index: f"pick {number}" for number, done in enumerate(summary.steps[: step + 1], 1)}
 
 
 def so_far(summaries: Sequence[Summary], step: int) -> None:
@@ -69,10 +71,10 @@ def bars(summary: Summary, indices: Sequence[int], panels: Sequence[Panel], key:
     labels = {index: (str(index + 1), summary.document.sentences[index].line) for index in shown}
     if STOP in panels[0].values:
         labels[STOP] = ("■", "Stop: end the summary here")
-    st.altair_chart(_chart(labels, panels))
+    layouts.draw(_bars_layout, [panel.title for panel in panels], **_tables(labels, panels))
 
 
-def _chart(labels: Mapping[int, tuple[str, str]], panels: Sequence[Panel]) -> alt.LayerChart | alt.FacetChart:
+def _tables(labels: Mapping[int, tuple[str, str]], panels: Sequence[Panel]) -> dict[str, pd.DataFrame]:
     """The panels share one x scale, from 0 to 1, because only a single view follows the page's width."""
     width = (1 - _LABELS) / len(panels)
     starts = [_LABELS + place * width for place in range(len(panels))]
@@ -100,25 +102,28 @@ def _chart(labels: Mapping[int, tuple[str, str]], panels: Sequence[Panel]) -> al
         for row, (index, (number, text)) in enumerate(labels.items())
     )
     titles = pd.DataFrame({"start": starts, "title": [panel.title for panel in panels]})
+    return {"sentences": sentences, "cells": pd.DataFrame(cells), "titles": titles}
 
+
+def _bars_layout(titles: Sequence[str]) -> layouts.Layers:
     def x(column: str) -> alt.X:
         return alt.X(f"{column}:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False))
 
     y = alt.Y("row:O", axis=None)
     tooltip = [alt.Tooltip("Sentence:N"), alt.Tooltip("Text:N")]
-    tooltip += [alt.Tooltip(f"panel{place}:N", title=panel.title) for place, panel in enumerate(panels)]
-    each_row, each_cell = alt.Chart(sentences).encode(y), alt.Chart(pd.DataFrame(cells)).encode(y)
+    tooltip += [alt.Tooltip(f"panel{place}:N", title=title) for place, title in enumerate(titles)]
+    each_row, each_cell = (alt.Chart(alt.NamedData(name)).encode(y) for name in ("sentences", "cells"))
     text = alt.MarkConfig(color="currentColor", fontSize=13, align="left")
     return alt.layer(
         each_row.mark_rect(color="#888888", cornerRadius=4).encode(alt.Opacity("band:Q", scale=None)),
         each_row.mark_text(x=30, align="right", fontWeight="bold").encode(text="Sentence:N"),
         each_row.mark_text(x=40, limit=alt.ExprRef(f"width * {_LABELS} - 60")).encode(text="Text:N"),
         each_cell.mark_bar(height=15, cornerRadius=2).encode(
-            x("zero"), alt.X2("end"), alt.Color("colour:N", scale=None), alt.Opacity("strength:Q", scale=None)
+            x("zero"), alt.X2("end:Q"), alt.Color("colour:N", scale=None), alt.Opacity("strength:Q", scale=None)
         ),
         each_cell.mark_text(dx=5, fontSize=12).encode(x("after"), text="number:N"),
-        alt.Chart(titles)
-        .mark_text(y=-14, fontWeight="bold", limit=alt.ExprRef(f"width * {width} - 8"))
+        alt.Chart(alt.NamedData("titles"))
+        .mark_text(y=-14, fontWeight="bold", limit=alt.ExprRef(f"width * {(1 - _LABELS) / len(titles)} - 8"))
         .encode(x("start"), text="title:N"),
         each_row.mark_rect(opacity=0).encode(tooltip=tooltip),
         height=alt.Step(24),
