@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 _PAGES = ("summarize", "compare", "attention", "decoders", "position", "benchmarks", "corpus")
 _ROUTED = "routed"
@@ -13,7 +12,6 @@ _ROUTED = "routed"
 def route() -> None:
     """Run the page that the address names."""
     st.session_state[_ROUTED] = True
-    MultiPartParser.spool_max_size = 0  # never; the server would pass an upload of over 1 MB through a temporary file
     st.set_page_config(page_title="sumlens", page_icon="🔎", layout="wide")
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in _PAGES]
     # A default page has no route of its own name, so the default only forwards.

@@ -1,13 +1,13 @@
 """What a summary of an article amounts to in numbers. Every table of a corpus is made from these; they hold no text."""
 
-from functools import cache, partial
+from dataclasses import replace
 from typing import NamedTuple
 
 from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.position import pick_places
 from summarizers.evaluation.repetition import repetition
-from summarizers.evaluation.rouge import rouge
 from summarizers.evaluation.scoring import Protocol
 from summarizers.models.base import Summarizer
 from summarizers.text.document import Document, summary_tokens
@@ -29,19 +29,25 @@ class Recorder:
     def __init__(self, article: Article) -> None:
         self.article = article
         self.document = Document.from_text(article.text)
-        self._rouge = cache(partial(rouge, references=article.references))
-        self._made: dict[tuple[Summarizer, int | None, bool], Record] = {}
+        self._scores: dict[object, list[float]] = {}
+        self._records: dict[object, Record] = {}
 
     def record(self, model: Summarizer, protocol: Protocol) -> Record:
-        key = model, protocol.counts.of(self.article), protocol.skip_boilerplate
-        if key not in self._made:
+        key = model, repr(replace(protocol, counts=SentenceCounts(protocol.counts.of(self.article))))
+        if key not in self._records:
             summary = protocol.summarize(model, self.article, self.document)
-            picks = [step.index for step in summary.steps]
-            self._made[key] = Record(
-                self._rouge(summary.text), pick_lengths(summary), picks, *pick_places(summary), repetition(summary)
+            scores, picks = self._score(summary.text, protocol), [step.index for step in summary.steps]
+            self._records[key] = Record(
+                scores, pick_lengths(summary), picks, *pick_places(summary), repetition(summary)
             )
-        return self._made[key]
+        return self._records[key]
 
-    def record_text(self, summary: str) -> Record:
+    def record_text(self, summary: str, protocol: Protocol) -> Record:
         """For a summary that was written, not picked: it has only scores and lengths."""
-        return Record(self._rouge(summary), [len(words(tokens)) for tokens in summary_tokens(summary)], [], [], 0, [])
+        lengths = [len(words(tokens)) for tokens in summary_tokens(summary)]
+        return Record(self._score(summary, protocol), lengths, [], [], 0, [])
+
+    def _score(self, summary: str, protocol: Protocol) -> list[float]:
+        if (key := (summary, protocol.byte_limit, protocol.mean_of_references)) not in self._scores:
+            self._scores[key] = protocol.score(summary, self.article)
+        return self._scores[key]

@@ -9,7 +9,7 @@ from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.rouge import METRIC_NAMES
-from summarizers.evaluation.scoring import System
+from summarizers.evaluation.scoring import Protocol, System
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from training.cache import file_hash
 from training.experiments import speed
@@ -43,7 +43,8 @@ def _published_outputs(lab: Lab) -> Jobs:
 
 
 def _written_by(system: System, digest: str) -> Job:
-    return Job((digest,), lambda one: one.record_text(system.summarize(one.article, one.document)))
+    protocol = Protocol(SentenceCounts())
+    return Job((digest,), lambda one: one.record_text(system.summarize(one.article, one.document), protocol))
 
 
 def _pairs(news: Mapping[str, Run]) -> Table:
@@ -74,7 +75,7 @@ def _models(lab: Lab) -> Table:
     for name, model in lab.models.items():
         if "reference" not in model.options:
             card = read_card(lab.folders[name]) if name in lab.folders else {"parameters": 0, "data": []}
-            trained_on = sum(_training_sizes(card).values())
+            trained_on = sum(training_sizes(card).values())
             milliseconds = round(speed.median_milliseconds(model, texts), 2)
             rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})
     columns = tables.MODEL | {"parameters": Column("Trained parameters"), "training": Column("Training articles")}
@@ -85,9 +86,9 @@ def _models(lab: Lab) -> Table:
     return Table("Size and speed", method, columns | {"ms": Column("Time (ms)", 1)}, rows)
 
 
-def _training_sizes(card: Mapping[str, Any]) -> Counter[str]:
+def training_sizes(card: Mapping[str, Any]) -> Counter[str]:
     """Articles by corpus, with those of the checkpoint that it started from. Each stage reads a corpus's first ones."""
     sizes = Counter({corpus["corpus"]: corpus["train"] for corpus in card["data"]})
     for earlier in card.keys() & {"start", "pretraining"}:
-        sizes |= _training_sizes(card[earlier])
+        sizes |= training_sizes(card[earlier])
     return sizes

@@ -16,7 +16,7 @@ def show() -> None:
         for key, table in results.tables.items():
             if table.rows:
                 box = st.expander(
-                    f"{table.title} · {counted(len(table.rows), 'row')}", on_change="rerun", key=name + key
+                    f"{table.title} · {counted(len(table.rows), 'row')}", on_change="rerun", key=f"{name}-{key}"
                 )
                 if box.open:
                     with box:

@@ -25,8 +25,8 @@ def show(results: Results) -> None:
     st.markdown(f"Up and to the left is better. On {corpus}, no model is both faster and better than {named}.")
     st.altair_chart(_chart(rows, unbeaten, metric))
     st.caption(
-        f"{costs.method} It includes splitting the text, which is nearly all of Lead's time. Upright lines are 95% "
-        "intervals, and the dashed one joins the unbeaten models."
+        f"{costs.method} It includes splitting the text, which is nearly all of Lead's time. "
+        "Upright lines are 95% intervals, and the dashed one joins the unbeaten models."
     )
     tables.download(rows, "quality-and-speed")
     tables.provenance(results)

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from sumlens.views import upload
 from sumlens.views.downloads import csv_button
 from sumlens.views.measured import cards, scores
 from summarizers.evaluation.corpus import Article
@@ -61,6 +62,7 @@ def _open_in_compare(article: Article, names: list[str], sentences: str) -> None
     length = {"unit": "Auto"} if sentences == OWN else {"unit": "Sentences", "sentences": int(sentences)}
     st.session_state.update(
         article=article.text, reference=article.references[0], models=[name for name in names if name != "oracle"],
-        sample=None, skip=True, **length,
+        sample=None, skip=True, block=False, **length,
     )  # fmt: skip
+    upload.clear()
     st.switch_page("pages/compare.py")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sumlens.views import navigation
 from sumlens.views.corpus import differences
-from sumlens.views.corpus.work import MOST_DOMAINS, WHOLE, Report
+from sumlens.views.corpus.work import WHOLE, Report
 from sumlens.views.measured import lengths, positions, scores
 from sumlens.views.measured.tables import show as show_table
 from summarizers.evaluation import tables
@@ -15,8 +15,8 @@ from summarizers.evaluation.results import Column
 
 
 def show(report: Report) -> None:
-    if report.domains > MOST_DOMAINS:
-        st.caption(f"The corpus has {report.domains:,} domains; the {MOST_DOMAINS} largest are also shown apart.")
+    if report.domains > max(1, shown := len(report.runs) - 1):
+        st.caption(f"The corpus has {report.domains:,} domains; the {shown} largest are also shown apart.")
     if max(record.sentences for record in report.whole.records["lead"]) == 1:
         st.info(
             "Every article here has only one sentence to pick, so all models give the same summary and there is "

@@ -87,7 +87,8 @@ def grid(rows: Sequence[Row], metric: str) -> None:
     models = sorted(distinct(rows, "model"), key=lambda model: -cells[model, corpora[0]][metric])
     best = {name: max(cells[model, name][metric] for model in models if model != "oracle") for name in corpora}
     head = "".join(
-        f"<th>{escape(corpus).replace('/', '/<wbr>')}<small>{counted(cells['lead', corpus]['articles'], 'article')}</small></th>"
+        f"<th>{escape(corpus).replace('/', '/<wbr>')}"
+        f"<small>{counted(cells['lead', corpus]['articles'], 'article')}</small></th>"
         for corpus in corpora
     )
     body = "".join(

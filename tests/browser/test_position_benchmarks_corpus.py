@@ -1,0 +1,133 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from steps import MARKUP, lines, serving
+
+import summarizers
+from sumlens.samples import samples
+from summarizers.evaluation.results import read_results
+from summarizers.evaluation.rouge import rouge
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def tooltip(page, mark):
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    return page.locator("#vg-tooltip-element")
+
+
+def test_links_on_a_cold_server(page, tmp_path):
+    """The first reaches the page's script without app.py."""
+    with serving(tmp_path) as url:
+        for name, content in (("Benchmarks", ".sl-grid"), ("Position", ".sl-panel"), ("Corpus", ".sl-grid")):
+            page.goto(f"{url}/{name.lower()}")
+            expect(page.locator(content).first).to_be_visible()
+            expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+            expect(page.get_by_role("link", name="Summarize")).to_be_visible()
+
+
+def test_position_from_the_corpora_to_the_probes(page, url, news):
+    corpora = sorted(read_results("position-bias").tables["corpora"].rows, key=lambda row: row["pos_bias"])
+    page.goto(f"{url}/position")
+    expect(page.locator(".sl-panel")).to_contain_text(
+        [f"{one['corpus']}PosBias {one['pos_bias']:.2f}" for one in corpora]
+    )
+    page.get_by_role("radio", name="Model").click()
+    expect(page.locator(".sl-panel b")).to_have_text([name for name in summarizers.available() if name != "oracle"])
+    page.get_by_role("tab", name="Gain against bias").click()
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="over Lead")).to_contain_text("Earnings calls")
+
+    page.get_by_role("tab", name="Probe your article").click()
+    expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
+    order = page.get_by_test_id("stVegaLiteChart").filter(has_text="kept").first
+    expect(order).to_contain_text("lead · kept 0 of 3")
+    expect(page.locator(".sl-card").first.locator("li")).to_have_text(lines("wordcover", news, sentences=3))
+    page.get_by_text("Shuffled", exact=True).click()
+    expect(page.get_by_role("button", name="Shuffle again")).to_be_visible()
+    expect(order).to_contain_text("deepchannel · kept 3 of 3")
+
+    page.get_by_role("slider", name="β").press("Home")
+    mixed = page.locator(".sl-card").filter(has_text="β = 0").first
+    expect(mixed.locator("li")).to_have_text(lines("transformer-seqlab", news, sentences=3, beta=0))
+
+    page.get_by_role("textbox", name="Article").fill(f"{MARKUP} The doors open at six.")
+    page.get_by_role("button", name="Probe", exact=True).click()
+    expect(order).to_contain_text("lead · kept 0 of 1")
+    expect(mixed).to_contain_text("of the 1 ")
+    expect(tooltip(page, page.locator(".mark-rect.role-mark path").first)).to_contain_text(MARKUP)
+
+
+def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
+    rows = {(row["corpus"], row["sentences"], row["model"]): row for row in read_results("main").tables["scores"].rows}
+    page.goto(f"{url}/benchmarks")
+    charts = page.get_by_test_id("stVegaLiteChart")
+    expect(charts.first).to_contain_text(f"{rows['CNN/DailyMail', '3', 'lstm-pointer']['rouge1']:.2f}")
+    choose(page, "Corpus", "BBC")
+    page.get_by_text("ROUGE-2", exact=True).click()
+    bbc = rows["BBC", "1", "wordcover"]
+    expect(charts.last).to_contain_text(f"{bbc['rouge2_gain']:+.2f}")
+    expect(page.locator(".sl-grid td[title^='wordcover on BBC']")).to_contain_text(f"{bbc['rouge2']:.1f}")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").first.click()
+    assert pd.read_csv(download.value.path()).set_index("model").rouge2_gain_low["wordcover"] == bbc["rouge2_gain_low"]
+
+    page.get_by_role("tab", name="Beside the papers").click()
+    pointer = page.locator(".sl-beside tr").filter(has=page.get_by_text("lstm-pointer", exact=True)).first
+    ours = rows["CNN/DailyMail", "2 or 3", "lstm-pointer"]
+    expect(pointer.locator(".sl-ours").first).to_have_text(f"{ours['rouge1']:.2f}")
+    expect(pointer.locator(".sl-theirs")).to_have_text(["41.56", "18.77", "37.83", "287,227"])
+
+
+def test_a_corpus_from_upload_to_compare_and_back(page, url):
+    found = [(f"{MARKUP} {one.article}", one.reference) for one in samples().values()]
+    table = pd.DataFrame([*found, ("", "Nothing.")], columns=["Body", "Summary"]).assign(
+        Domain=[MARKUP, "b"] * 2 + ["b"]
+    )
+    name = "$4 or $6 *members* <b>not :red[guests] ![x](y).csv"
+    page.goto(f"{url}/corpus")
+    expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
+    )
+    expect(page.get_by_role("alert").filter(has_text="Name the article column")).to_contain_text(name)
+    choose(page, "Article column", "Body")
+    expect(page.get_by_text(f"{name} · 4 articles")).to_be_visible()
+    expect(page.get_by_test_id("stText")).to_contain_text('"Body" is empty')
+
+    picks = {model: [lines(model, text, sentences=3) for text, _ in found] for model in ("wordcover", "lstm-pointer")}
+    scores = pd.DataFrame(
+        {model: [rouge("\n".join(a), [b[1]])[0] for a, b in zip(picks[model], found, strict=True)] for model in picks}
+    )
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(f"{scores.wordcover.mean():.2f}")
+    expect(page.locator(".sl-grid thead")).to_contain_text(MARKUP)
+    cell = page.locator(".sl-grid tr").filter(has_text="wordcover").locator("td").nth(1)
+    expect(cell).to_contain_text(f"{scores.wordcover[::2].mean():.1f}")
+    assert MARKUP in cell.get_attribute("title")
+
+    page.get_by_role("tab", name="Position").click()
+    expect(page.locator(".sl-panel b").filter(has_text="Tickets")).to_have_text(MARKUP)
+    choose(page, "Model", "lead")
+    expect(page.locator(".sl-key")).to_contain_text("lead")
+    panel = page.get_by_test_id("stVerticalBlock").filter(has=page.locator(".sl-panel", has_text="Tickets")).last
+    expect(tooltip(page, panel.get_by_test_id("stVegaLiteChart"))).to_contain_text(MARKUP)
+
+    page.get_by_role("tab", name="Where models differ").click()
+    widest = (scores["wordcover"] - scores["lstm-pointer"]).abs().idxmax()
+    expect(page.locator(".sl-card").first.locator("li")).to_have_text(picks["wordcover"][widest])
+    with page.expect_download() as download:
+        page.locator(".st-key-csv-differences").get_by_role("button").click()
+    assert pd.read_csv(download.value.path()).wordcover[0] == pytest.approx(scores.wordcover[widest])
+    page.get_by_role("button", name="Open in Compare").click()
+    expect(page.get_by_role("textbox", name="Article")).to_have_value(found[widest][0])
+    expect(page.locator(".sl-card .sl-name")).to_have_text([*picks, "oracle"])
+    expect(page.locator(".sl-card").first.locator("li")).to_have_text(picks["wordcover"][widest])
+
+    page.get_by_role("link", name="Corpus").click()
+    expect(page.get_by_text(f"{name} · 4 articles")).to_be_visible()
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
