@@ -91,3 +91,12 @@ def test_notes_without_stops_are_not_headings():
         ).skipped()
         == {}
     )
+
+
+def test_markdown_code_and_front_matter_are_skipped():
+    text = (
+        "---\ntitle: Ferries. A guide.\n---\n\nRun this first.\n\n```sh\n# Sail now.\nsail --now\n```\n\nIt is quick."
+    )
+    document = Document.from_text(text)
+    assert set(document.skipped().values()) == {"code or front matter"}
+    assert [one.text for one in document.sentences if not one.boilerplate] == ["Run this first.", "It is quick."]

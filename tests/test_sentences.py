@@ -1,4 +1,6 @@
 import json
+import re
+import textwrap
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from summarizers.text.document import MAX_CHARACTERS, Document, summary_lines
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases" / "sentences.jsonl").read_bytes().splitlines()]
 PIECES = [*"aB1.?!\"'()[]-#•é。 \n\r\t\xa0\u200b\f", " . ", "Dr. ", "[1]", "The ", "word ", "\n\n", "...", "U.S. "]
+PIECES += ["```\n", "> ", "İ", "ß", "।", "」", "0:07\n", "SO IT WENT ON " * 20, "\ud800", "\0"]
 
 
 def split(text):
@@ -60,6 +63,50 @@ def test_a_passage_without_stops_is_cut_with_a_notice():
     document = Document.from_text("word " * 300)
     assert [sentence.length for sentence in document.sentences] == [30] * 10
     assert "without a stop" in document.notices[0]
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+@pytest.mark.parametrize("width", [999, 60])
+def test_text_in_one_case_is_split_as_usual_with_a_notice(case, width):
+    sentences = [
+        "Dr. Orsk of the U.S. Navy said that the harbour wall had stood since 1987.",
+        "By Sunday the river had fallen.",
+        "Who pays for the repairs to the quay and the old customs house?",
+    ]
+    document = Document.from_text(case(textwrap.fill(" ".join(sentences), width)))
+    assert [sentence.line for sentence in document.sentences] == list(map(case, sentences))
+    assert not document.skipped()
+    assert "all in one case" in document.notices[0]
+
+
+@pytest.mark.parametrize("line_break", [" ", "\n", "\n0:07\n"], ids=["one line", "subtitles", "timed"])
+def test_a_short_transcript_is_cut_with_a_notice(news, line_break):
+    spoken = " ".join(re.findall("[a-z]+", news.lower())[:120])
+    document = Document.from_text(line_break.join(textwrap.wrap(spoken, 40)))
+    assert [30 <= sentence.length < 40 for sentence in document.sentences] == [True] * 4
+    assert not document.skipped()
+    assert document.notices == ("Passages of over 60 words without a stop were cut into pieces of about 30.",)
+
+
+def test_a_transcript_too_short_to_cut_stays_whole_with_a_notice():
+    document = Document.from_text("so we went to the quay and " * 6)
+    assert len(document.sentences) == 1
+    assert "hardly any punctuation" in document.notices[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["Rain fell.", "the ferry sailed . it was late .", "It rained, " * 60 + "and stopped."]
+)
+def test_no_notice_where_nothing_was_guessed(text):
+    assert Document.from_text(text).notices == ()
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [["他说「明天停航。」", "乘客很失望。"], ["आज बारिश हुई।", " नाव नहीं चली।"], ["هل تبحر العبارة؟", " لا أحد يعرف."]],
+)
+def test_other_scripts_stops(sentences):
+    assert split("".join(sentences)) == [sentence.strip() for sentence in sentences]
 
 
 def test_text_past_the_limit_is_refused():

@@ -1,5 +1,6 @@
 """What every model promises, checked on the baselines and on each shipped checkpoint."""
 
+import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -77,12 +78,41 @@ def test_a_long_text_is_read_to_its_end(model, news):
     )
 
 
-@settings(max_examples=20)
-@given(st.lists(st.text(min_size=1), max_size=5).map(". The ".join), st.integers(1, 4))
-def test_any_text_gives_valid_picks(model, text, count):
-    summary = model.summarize(f"Word {text}", sentences=count)
-    assert len(set(summary.indices)) == min(count, len(summary.scores) - len(summary.skipped))
-    assert all(0 <= score <= 1 for score in summary.scores)
+def check_any_text(model, examples, **options):
+    @settings(max_examples=examples)
+    @given(
+        st.lists(st.text(st.characters(), min_size=1), min_size=1, max_size=6),
+        st.sampled_from([". The ", "\n\n", "。"]),
+        st.sampled_from([{}, {"sentences": 1}, {"sentences": 4}, {"words": 3}]),
+    )
+    def check(pieces, joint, length):
+        text = joint.join(pieces)
+        if not any(map(str.isalnum, text)):
+            with pytest.raises(InputError, match=r"empty|no words"):
+                model.summarize(text, **length, **options)
+            return
+        summary = model.summarize(text, **length, **options)
+        read = set(range(len(summary.document.sentences))) - set(summary.skipped)
+        assert 0 < len(summary.indices) == len(set(summary.indices) & read)
+        assert "sentences" not in length or len(summary.indices) == min(length["sentences"], len(read))
+        assert len(summary.scores) == len(summary.document.sentences)
+        assert all(0 <= score <= 1 for score in summary.scores)
+        assert all(math.isfinite(step.score) for step in summary.steps)
+
+    check()
+
+
+def test_any_text_gives_valid_picks_and_finite_scores(model):
+    check_any_text(model, 8 if "bert" in model.name else 30)
+
+
+def test_any_text_gives_the_oracle_valid_picks_and_finite_scores():
+    check_any_text(summarizers.load("oracle"), 30, reference="The ferry sailed.")
+
+
+@pytest.mark.parametrize("text", ["The ferry sailed at noon.", "ferry", "渡轮今天停航", "y" * 5000], ids=len)
+def test_one_sentence_is_its_own_summary(model, text):
+    assert model.summarize(text).text == text
 
 
 def test_threads_can_share_a_model(model, news, web_page):

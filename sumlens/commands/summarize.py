@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from summarizers import InputError, load
 from summarizers.registry import DEFAULT_MODEL
@@ -12,7 +13,7 @@ from summarizers.text.files import read_article
 
 def run(arguments: Namespace) -> None:
     text = _read(arguments.file)
-    options = {"reference": _read(arguments.reference)} if arguments.reference else {}
+    options: dict[str, Any] = {"reference": _read(arguments.reference)} if arguments.reference else {}
     model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")

@@ -19,7 +19,8 @@ def looks_english(text: str) -> bool:
     if len(text) > 3 * _STRETCH:
         text = " ".join(text[start : start + _STRETCH] for start in (0, len(text) // 2, len(text) - _STRETCH))
     text = text.lower()
-    if _PLAINLY_ENGLISH * len(_ONLY_ENGLISH.findall(text)) > len(text):
+    found = _ONLY_ENGLISH.findall(text)
+    if len(set(found)) > 1 and _PLAINLY_ENGLISH * len(found) > len(text):  # any one may be another language's too
         return True
     letters = [character for character in text if character.isalpha()]
     if 2 * sum(map(str.isascii, letters)) < len(letters):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -5,9 +6,11 @@ from steps import MARKUP, lines, paste, serving
 
 import summarizers
 from sumlens.samples import samples
-from summarizers.registry import BASELINES, SHIPPED
+from summarizers.registry import SHIPPED
 
-NETWORKS = [name for name in summarizers.available() if name not in BASELINES]
+NETWORKS = ["wordcover", "lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel"]
+# What Streamlit rewrites even when it is escaped. It has no slash, so that it can name a file.
+REWRITTEN = "$4 $6 *a* <b>b :red[c] ![x](y) -> -- <= :smile: :streamlit: :material_home: www.x.org a@x.org &lt; `d`"
 
 
 def test_paste_read_copy_and_download(page, url, news):
@@ -74,8 +77,40 @@ def test_markup_stays_text_and_bad_input_gets_a_message(page, url):
     expect(page.get_by_text("The text has no words.")).to_be_visible()
 
 
+def test_markup_stays_text_in_cards_and_tooltips(page, url):
+    page.goto(f"{url}/compare")
+    paste(page, MARKUP)
+    expect(page.locator(".sl-card li")).to_have_text([MARKUP] * len(NETWORKS))
+    page.locator(".mark-rect path").first.hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def test_a_printed_page_is_uploaded_and_a_damaged_file_loses_nothing(page, url, news):
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in news.splitlines())
+    hyphenated = re.sub(r"\b([a-z]{4})(?=[a-z]{4})", "\\1&shy;", body)
+    page.set_content(f'<title>A running head</title><div style="columns: 2; text-align: justify">{hyphenated}</div>')
+    margin = dict.fromkeys(["top", "bottom", "left", "right"], "2cm")
+    printed = page.pdf(width="18cm", height="11cm", margin=margin, display_header_footer=True)
+    page.goto(url)
+    upload(page, "ferry.pdf", printed)
+    expect(page.locator(".sl-article")).to_have_text(re.compile(r"\s*".join(map(re.escape, news.split()))))
+    expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news))
+
+    upload(page, f"{REWRITTEN}.pdf", printed[:500])
+    expect(page.get_by_test_id("stAlertContentError")).to_have_text(f"{REWRITTEN}.pdf is damaged, or is not a PDF.")
+    expect(page.get_by_test_id("stAlertContentError").locator("a, img, code, em")).to_have_count(0)
+    expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news))
+    page.get_by_text("Meeting", exact=True).click()
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
 def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp_path):
-    shutil.copytree(SHIPPED / "lstm-seqlab", tmp_path / "runs" / "mine")
+    shutil.copytree(SHIPPED / "lstm-seqlab", tmp_path / "runs" / REWRITTEN)
+    mine = f"{REWRITTEN} (yours)"
     with serving(tmp_path, "--checkpoints", "runs") as url:
         page.goto(f"{url}/compare")
         expect(page.get_by_role("heading", name="Compare")).to_be_visible()
@@ -83,6 +118,8 @@ def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp
         expect(page.get_by_test_id("stSidebar")).to_have_count(0)
         page.get_by_text("Meeting", exact=True).click()
         expect(page.locator(".sl-card")).to_have_count(len(NETWORKS) + 1)
-        page.get_by_role("combobox").click()
-        page.get_by_role("option", name="mine (yours)").click()
-        expect(page.locator(".sl-card .sl-name").nth(len(NETWORKS))).to_have_text("mine (yours)")
+        page.get_by_role("combobox").fill("yours")
+        page.get_by_role("option", name=mine).click()
+        expect(page.locator(".sl-card .sl-name").nth(len(NETWORKS))).to_have_text(mine)
+        expect(page.get_by_test_id("stDataFrame")).to_contain_text(mine)
+        expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text(mine[:20])

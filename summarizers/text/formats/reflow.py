@@ -24,6 +24,10 @@ class Line:
     baseline: float  # up from the foot of the page
     size: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
 
 @dataclass
 class _Paragraph:
@@ -101,7 +105,7 @@ def _paragraphs(run: list[Line]) -> Iterator[_Paragraph]:
 
     def is_full(line: Line, next_word: int) -> bool:
         """Whether a word of that many letters might not have fitted."""
-        wide = line.right - line.left > _SHORTEST_FULL_LINE * line.size
+        wide = line.width > _SHORTEST_FULL_LINE * line.size
         return wide and line.right + 0.6 * line.size * (next_word + 3) > edge
 
     lines = run[:1]
@@ -129,5 +133,9 @@ def _first_half(earlier: list[_Paragraph], paragraph: _Paragraph) -> _Paragraph 
     alike = [found for found in reversed(earlier[-_MOST_BETWEEN:]) if abs(found.size / paragraph.size - 1) < 0.04]
     if runs_on:  # sure enough to pass over a caption or a running head in the body's own type
         return next((found for found in sorted(alike[:3], key=lambda one: len(one.lines) == 1) if found.is_cut), None)
-    prose = next((found for found in alike if found.is_prose), None)
-    return prose if prose and prose.is_cut and first.baseline > prose.lines[-1].baseline else None
+    for found in alike:
+        last = found.lines[-1]
+        lower = last.baseline < first.baseline
+        if found.is_prose or (lower and last.width > 0.75 * first.width):  # or a first line, alone at a column's foot
+            return found if lower and found.is_cut else None
+    return None

@@ -10,6 +10,7 @@ with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies, which onl
     import trafilatura
 
 _MOST_ELEMENTS = 50_000  # finding the article takes more than linear time
+_SPACE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")  # with what lxml refuses to store
 _FRAGMENT = re.compile(rb"\s*<(?!html)\w", re.IGNORECASE)
 
 
@@ -22,7 +23,10 @@ def read(content: bytes, name: str) -> Extracted:
         raise InputError(f"{name} is past the limit of {_MOST_ELEMENTS:,} HTML elements.")
     shown = page.xpath("//body//text()[not(parent::script or parent::style)]", smart_strings=False)
     check_characters(sum(len(text.strip()) for text in shown), name)
-    text = trafilatura.extract(page, include_comments=False)
+    for element in page.iter():  # it keeps the source's line breaks in places, and we take each for a paragraph's end
+        element.text, element.tail = (part and _SPACE.sub(" ", part) for part in (element.text, element.tail))
+    # Without favor_precision, a short page comes back with its menu, and cut at every link.
+    text = trafilatura.extract(page, include_comments=False, favor_precision=True)
     if not text:
         raise InputError(f"{name} has no article text. If a script fills the page in, copy its text from a browser.")
     return Extracted("\n\n".join(text.splitlines()))
