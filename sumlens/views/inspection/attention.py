@@ -13,7 +13,7 @@ from sumlens.views.inspection import heatmap, rows
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
 from sumlens.views.style import colour, counted, literal
-from summarizers import Summary
+from summarizers import Summary, available
 from summarizers.models.salience import Salience
 from summarizers.text.document import Document, Sentence
 
@@ -129,6 +129,8 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
                 f"{other.shares.min():.0%} on the right, and the two models favour the same column in {same:,} of "
                 f"{len(first.indices):,} rows."
             )
+    if others and set(found) <= set(available()):
+        note += " The shipped pair also learned from ROUGE losses, which far outweigh the penalty."
     st.caption(note)
 
 

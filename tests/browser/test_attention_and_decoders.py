@@ -1,0 +1,103 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from steps import MARKUP, lines, paste
+
+import summarizers
+from sumlens.samples import samples
+from summarizers.evaluation.length import pick_lengths
+from summarizers.evaluation.repetition import repetition
+from summarizers.evaluation.results import read_results
+
+CHANNELS = [name for name in summarizers.available() if name.startswith("deepchannel")]
+GIST, DETAIL = "A new barrier kept Saltmarrow dry in a record tide.", "A road is shut until Monday."
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.locator(f".st-key-csv-{name}").get_by_role("button").click()
+    return pd.read_csv(download.value.path())
+
+
+def hover(page, target):
+    """A chart lays a transparent surface over its labels, so Playwright would refuse to hover over one."""
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+
+
+def test_attention_from_the_sample_to_typed_summaries(page, url, news):
+    model = summarizers.load("deepchannel")
+    summary = model.summarize(news)
+    page.goto(f"{url}/attention")
+    expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
+    expect(page.locator(".sl-columns li")).to_have_text(summary.text.split("\n"))
+    own = model.salience(news, summary.text)
+    cells = page.locator(".hm").first.locator(".heatmap-label")
+    expect(cells).to_have_text([f"{weight:.0%}" for weight in own.attention.flat])
+    both = [summarizers.load(name).salience(news, summary.text) for name in CHANNELS]
+    expect(page.locator(".annotation-text")).to_contain_text([f"penalty {one.penalty:.2f}" for one in both])
+
+    page.get_by_text("Type your own").click()
+    page.get_by_role("textbox", name="Your summary").fill(f"{GIST} {DETAIL}")
+    page.get_by_role("button", name="Weigh it").click()
+    typed = model.salience(news, f"{GIST} {DETAIL}")
+    expect(cells).to_have_text([f"{weight:.0%}" for weight in typed.attention.flat])
+    table = downloaded(page, "attention").query("Model == 'deepchannel'")
+    assert table["P(d | S)"].tolist() == pytest.approx(typed.chances, abs=1e-5)
+
+    page.get_by_text("Step 2", exact=True).click()
+    first, second = summary.steps[:2]
+    expect(page.get_by_text(f"It adds sentence {second.index + 1},")).to_be_visible()
+    expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text(f"{second.score - first.score:+.3f}")
+
+    page.get_by_role("textbox", name="Summary A").fill(DETAIL)
+    page.get_by_role("textbox", name="Summary B").fill(GIST)
+    page.get_by_role("button", name="Rank them").click()
+    scores = [f"Salience {model.salience(news, text).score:.3f}" for text in (DETAIL, GIST)]
+    expect(page.locator(".sl-salience b")).to_have_text(scores)
+    expect(page.get_by_text("Summary B is more salient.")).to_be_visible()
+
+
+def test_decoders_on_an_article_pasted_elsewhere(page, url):
+    text = samples()["Earnings"].article
+    page.goto(f"{url}/summarize")
+    paste(page, text)
+    expect(page.locator(".sl-summary")).to_be_visible()
+    page.get_by_role("link", name="Decoders").click()
+    page.get_by_role("combobox", name="Pointer").click()
+    page.get_by_role("option", name="transformer-pointer", exact=True).click()
+    expect(page.locator(".sl-card .sl-name").first).to_have_text("transformer-pointer")
+    page.get_by_text("Step 2", exact=True).click()
+    model = summarizers.load("transformer-pointer")
+    step = model.summarize(text).steps[1]
+    expect(page.get_by_text(f"picks sentence {step.index + 1}, with a chance of {step.score:.0%}")).to_be_visible()
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(f"{step.score:.0%} · pick 2")
+    expect(page.locator(".sl-card").last.locator("li")).to_have_text(lines("lstm-seqlab", text, sentences=2))
+    glimpse = downloaded(page, "decoder-steps").query("Step == 2")["Pointer's glimpse"]
+    assert glimpse.tolist() == pytest.approx(list(step.glimpse.values()), abs=1e-5)
+
+    six, mine = model.summarize(text, sentences=6), "Model == 'transformer-pointer'"
+    lengths, repeats = (downloaded(page, name).query(mine) for name in ("sentence-length", "repetition"))
+    assert lengths[lengths.Over == "This article"].Words.tolist() == pick_lengths(six)
+    (row,) = (row for row in read_results("repetition").tables["repetition"].rows if row["model"] == model.name)
+    assert repeats.Value.tolist() == pytest.approx([row["rep1"], row["rep2"], row["rep3"], *repetition(six)])
+
+
+def test_markup_stays_text_in_labels_and_tooltips(page, url):
+    short = MARKUP.removesuffix(" <img src=x>.") + "."  # a label has room for all of this
+    page.goto(f"{url}/attention")
+    page.get_by_text("Paste or upload an article").click()
+    paste(page, f"{short}\n\n{MARKUP}\n\nThe gates open at noon &amp; close at %{{x}}.")
+    expect(page.locator(".sl-columns li")).to_contain_text([short, MARKUP, "noon &amp; close"])
+    expect(page.locator(".bartext").first).to_have_text(f"1 {short}")
+    hover(page, page.locator(".heatmap-label").nth(5))
+    expect(page.locator(".hovertext")).to_contain_text(f"Sentence 2: {MARKUP}")
+    expect(page.locator(".hovertext")).to_contain_text("S3: The gates open at noon &amp; close at %{x}.")
+
+    page.get_by_role("link", name="Decoders").click()
+    chart = page.get_by_test_id("stVegaLiteChart").filter(has_text="Pointer's glimpse")
+    expect(chart).to_contain_text(short)
+    hover(page, chart.get_by_text("Tickets cost").nth(1))
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
+    assert page.locator("img[src=x], img[src=y]").count() == 0
