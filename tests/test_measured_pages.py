@@ -10,13 +10,16 @@ from sumlens.samples import samples
 from sumlens.views import results
 from sumlens.views.benchmarks.speed import frontier
 from sumlens.views.corpus import source
+from sumlens.views.corpus.work import Work
 from sumlens.views.measured.axes import spread
 from sumlens.views.measured.scores import verdict
 from sumlens.views.position.corpora import trends
 from sumlens.views.position.reordering import shuffled
 from summarizers import InputError
+from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.results import read_results, result_names
+from summarizers.models.baselines import Lead
 
 PROBES = {"position-tab": "Probe your article", "probed": ["lead", "transformer-seqlab"]}
 
@@ -138,10 +141,32 @@ def test_a_corpus_keeps_its_results_and_runs_only_what_is_new(monkeypatch):
         return record(recorder, model, protocol)
 
     monkeypatch.setattr(Recorder, "record", record)
-    run(app.segmented_control(key="metric").set_value("rouge2"))
+    run(app.segmented_control(key="metric").set_value("ROUGE-2"))
     run(app.multiselect(key="corpus-models").set_value(["lstm-seqlab"]))
     run(app.multiselect(key="corpus-models").set_value(["lexrank"]))
     assert ran == ["lstm-seqlab"] * 2
+
+
+def test_a_rerun_that_overtakes_the_run_before_it_records_each_article_once(monkeypatch):
+    work, models = (
+        Work([Article(n, f"The river rose {n} feet.", ("It rose.",), None, "") for n in range(3)]),
+        {"lead": Lead()},
+    )
+
+    def overtaken(recorder, model, protocol):
+        monkeypatch.undo()
+        work._complete(models, 1)
+        return recorder.record(model, protocol)
+
+    monkeypatch.setattr(Recorder, "record", overtaken)
+    assert len(work._complete(models, 1)["lead"]) == 3
+
+
+def test_a_row_with_too_long_a_summary_is_left_out():
+    long = {"article": "The river rose. Boats broke loose.", "summary": "It rose. " * 2000}
+    app = uploaded([long, *rows(1)])
+    assert "line 1: the summary has" in app.text[0].value and "On 1 article," in said(app)
+    assert "No row is usable" in said(uploaded([long]))
 
 
 def test_corpora_that_cannot_be_compared_or_trusted():

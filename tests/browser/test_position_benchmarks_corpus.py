@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, serving
+from steps import MARKUP, lines, paste, serving
 
 import summarizers
 from sumlens.samples import samples
@@ -62,6 +62,15 @@ def test_position_from_the_corpora_to_the_probes(page, url, news):
     expect(tooltip(page, page.locator(".mark-rect.role-mark path").first)).to_contain_text(MARKUP)
 
 
+def test_the_article_follows_to_the_probes(page, url):
+    page.goto(url)
+    paste(page, "The river rose.")
+    expect(page.locator(".sl-summary li")).to_have_text(["The river rose."])
+    page.get_by_role("link", name="Position").click()
+    page.get_by_role("tab", name="Probe your article").click()
+    expect(page.get_by_text("there is no order to change")).to_be_visible()
+
+
 def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
     rows = {(row["corpus"], row["sentences"], row["model"]): row for row in read_results("main").tables["scores"].rows}
     page.goto(f"{url}/benchmarks")
@@ -97,6 +106,7 @@ def test_a_corpus_from_upload_to_compare_and_back(page, url):
     expect(page.get_by_role("alert").filter(has_text="Name the article column")).to_contain_text(name)
     choose(page, "Article column", "Body")
     expect(page.get_by_text(f"{name} · 4 articles")).to_be_visible()
+    page.get_by_text("1 row left out").click()
     expect(page.get_by_test_id("stText")).to_contain_text('"Body" is empty')
 
     picks = {model: [lines(model, text, sentences=3) for text, _ in found] for model in ("wordcover", "lstm-pointer")}

@@ -8,7 +8,7 @@ from summarizers.evaluation.results import result_names
 
 
 def show() -> None:
-    st.caption("Everything that was measured. Click a heading to sort by it.")
+    st.caption("Everything that was measured. Open a table, and click a column's name to sort by it.")
     for name in result_names():
         results = tables.shipped(name)
         st.subheader(results.title, anchor=False)

@@ -14,6 +14,7 @@ from summarizers.evaluation.corpus import ColumnError, Columns, Upload, read_upl
 from summarizers.text.language import looks_english
 
 MOST_ARTICLES = 1000
+_LONGEST_SUMMARY = 10_000  # characters; scoring takes its length times the picks', and can't be interrupted
 _SUFFIXES = ("csv", "tsv", "json", "jsonl", "gz", "parquet", "xlsx")
 _USUAL = {
     "article": "article, text or document",
@@ -42,7 +43,7 @@ class _File:
     def read(self, columns: Columns) -> Upload | InputError:
         if self.upload is None or columns != self.columns:
             try:
-                upload = read_upload(self.content, self.name, columns)
+                upload = _without_long_summaries(read_upload(self.content, self.name, columns))
             except InputError as error:
                 self.upload, self.work = error, None
                 self.header = error.found if isinstance(error, ColumnError) else self.header
@@ -54,7 +55,19 @@ class _File:
         return self.upload
 
 
-def sample_file() -> bytes:
+def _without_long_summaries(upload: Upload) -> Upload:
+    kept, faults = [], []
+    for article in upload.articles:
+        if (size := max(map(len, article.references))) > _LONGEST_SUMMARY:
+            faults.append(f"{article.where}: the summary has {size:,} characters; the limit is {_LONGEST_SUMMARY:,}.")
+        else:
+            kept.append(article)
+    if not kept:
+        raise InputError(f"No row is usable. {faults[0]}")
+    return Upload(kept, upload.unusable + faults)
+
+
+def _sample_file() -> bytes:
     rows = [
         {
             "id": genre,
@@ -87,7 +100,7 @@ def _open(file: _File | None) -> None:
 
 def current() -> Work | None:
     """Says what the file holds and what is wrong with it. None if it can't be evaluated as it stands."""
-    file = st.session_state[_FILE] = st.session_state.get(_FILE) or _File("sample.csv", sample_file(), is_sample=True)
+    file = st.session_state[_FILE] = st.session_state.get(_FILE) or _File("sample.csv", _sample_file(), is_sample=True)
     heading = st.container(horizontal=True, vertical_alignment="center")
     if file.is_sample:
         file.read(Columns())
@@ -142,7 +155,7 @@ def _usable(file: _File, upload: Upload) -> bool:
             "for English, and text in another alphabet scores 0, so don't rely on these figures."
         )
     if upload.unusable:
-        with st.expander(f"{counted(len(upload.unusable), 'row')} left out", icon=":material/warning:", expanded=True):
+        with st.expander(f"{counted(len(upload.unusable), 'row')} left out", icon=":material/warning:"):
             with st.container(height=150 if len(upload.unusable) > 5 else "content", border=False):
                 st.text("\n".join(upload.unusable[:_MOST_LISTED]))
             csv_button(pd.DataFrame({"row": upload.unusable}), "rows-left-out", "Download the whole list")

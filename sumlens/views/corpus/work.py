@@ -56,7 +56,8 @@ class Work:
             for name, found in records.items():
                 if len(found) == index:
                     try:
-                        found.append(recorder.record(models[name], protocol))
+                        # Not append: after a change of widget, the run before this may still be on this article.
+                        found[index : index + 1] = [recorder.record(models[name], protocol)]
                     except InputError as error:
                         raise InputError(f"{recorder.article.where}: {name}: {error}") from None
             if (now := time.monotonic()) > reported + _SECONDS_A_REPORT:

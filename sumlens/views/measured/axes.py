@@ -17,7 +17,7 @@ def by_model(models: Sequence[str], *, legend: bool = False) -> alt.Color:
 
 
 def named_rows(field: str, names: Sequence[str]) -> alt.Y:
-    axis = alt.Axis(labelLimit=300, labelFontSize=13, labelFlush=False, grid=True, gridDash=[1, 3])
+    axis = alt.Axis(labelLimit=300, labelFontSize=13, labelFlush=False, grid=True, gridColor=GREY, gridOpacity=0.18)
     return alt.Y(f"{field}:N", title=None, axis=axis).scale(domain=list(names))
 
 

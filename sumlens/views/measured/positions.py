@@ -47,9 +47,9 @@ def panels(rows: Sequence[Row], unit: str, key: str) -> None:
         f'best match a person’s summary</span><span><i style="--model: {line[1]}; height: 3px"></i>'
         f"{escape(line[0])}</span></div>"
     )
-    with st.container(horizontal=True, gap="small"):
+    with st.container(horizontal=True, gap="medium"):
         for title, oracle, own in shown:
-            with st.container(width=284, gap=None):
+            with st.container(width=274, gap=None):
                 bias = with_interval(oracle if each == unit else own, "pos_bias")
                 st.html(f'<div class="sl-panel"><b>{escape(title)}</b><small>PosBias {bias}</small></div>')
                 st.vega_lite_chart(_parts(oracle, own, field), _panel(top, colour(own["model"])))

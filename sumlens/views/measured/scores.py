@@ -18,12 +18,14 @@ _DEEPEST = 20  # the difference from Lead at which a cell's shade is full
 
 
 def metric_picker() -> str:
-    return st.segmented_control(
-        "Measure", METRICS, default=METRICS[0], format_func=METRIC_NAMES.__getitem__, required=True, key="metric",
+    names = list(METRIC_NAMES.values())
+    name = st.segmented_control(
+        "Measure", names, default=names[0], required=True, key="metric",
         help="ROUGE counts what a summary shares with one that a person wrote, from 0 to 100: single words (1), "
         "pairs of words (2), or longest sequences of words (Lsum).",
         persist_state="session",
     )  # fmt: skip
+    return METRICS[names.index(name)]
 
 
 def ranking(rows: Sequence[Row], metric: str) -> None:

@@ -26,8 +26,8 @@ def where_picks_lie() -> None:
     opening = {row["corpus"]: sum(row["shares"][: BINS // 5]) for row in rows if row["model"] == "oracle"}
     low, high = by_bias[0]["corpus"], by_bias[-1]["corpus"]
     st.markdown(
-        f"The best sentence is easiest to find by position in **{low}**, where {opening[low]:.0%} of the oracle's "
-        f"picks lie in the first fifth of the text, and hardest in **{high}**, where {opening[high]:.0%} do. "
+        f"The best sentences are most bunched in **{low}**, where {opening[low]:.0%} of the oracle's picks lie in the "
+        f"first fifth of the text, and most evenly spread in **{high}**, where {opening[high]:.0%} do. "
         "A line that follows the bars is a model that looks in the right places."
     )
     positions.panels(rows, "Corpus", "position")

@@ -44,6 +44,8 @@ def show(subject: Subject, names: Sequence[str]) -> None:
         st.caption("Bars are the scores at this mix, and solid ones are the picks. Dashes mark the scores as trained.")
         csv_button(table.assign(model=name, alpha=alpha, beta=beta), "alpha-and-beta")
     note = f"{name} keeps {len(set(mixed.picks) & set(trained.picks))} of the {subject.picks} that it picks as trained."
+    if mixed == trained:
+        note = "This is how it was trained. Move a slider to see what changes."
     right.html(cards.card(f"At α = {alpha:g} and β = {beta:g}", note, name, subject.document, mixed.picks))
 
 
