@@ -4,7 +4,9 @@ import streamlit as st
 
 from sumlens.views import article, controls, navigation, results, summaries, word_coverage
 
-navigation.begin_page("Summarize", "Paste or upload an article. The summary is made of its own sentences, word for word.")
+navigation.begin_page(
+    "Summarize", "Paste or upload an article. The summary is made of its own sentences, word for word."
+)
 left, right = st.columns([2, 3], gap="large")
 with left:
     text = controls.article_input(height=220)
