@@ -118,8 +118,8 @@ def test_the_users_checkpoints_are_offered_and_a_stop_is_replayed(tmp_path, monk
 @pytest.mark.parametrize(
     ("pointer", "seqlab", "finding"),
     [
-        ("a", "b", "our a repeats less by REP-1; it has overlapping intervals on REP-2."),
-        ("b", "a", "our b repeats more by REP-1; it has overlapping intervals on REP-2."),
+        ("a", "b", "our a repeats less by REP-1; it shows no clear difference on REP-2."),
+        ("b", "a", "our b repeats more by REP-1; it shows no clear difference on REP-2."),
         ("a", "unmeasured", "than SeqLab."),
     ],
 )

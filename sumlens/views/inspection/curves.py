@@ -34,7 +34,7 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
     corpus = f"{repetitions.Articles.max():,} {repetitions.Over.iloc[0]} test articles"
     st.caption(
         f"Here each model picks {SENTENCES} sentences, without trigram blocking. Solid marks are means over {corpus}, "
-        "with 95% intervals. Hollow marks are this article, which can stray far from a mean."
+        "with 95% intervals that can be too narrow to see. Hollow marks are this article, which can stray far."
     )
     others = [name for name in results.sources() if name not in (pointer, seqlab)]
     added = st.multiselect(
@@ -117,7 +117,7 @@ def repetition_finding(corpus: pd.DataFrame, pointer: str, seqlab: str) -> str:
     if ours.empty or theirs.empty:
         return finding
     less, more = ours.Low > theirs.High, ours.High < theirs.Low
-    verdicts = {"repeats less by": less, "repeats more by": more, "has overlapping intervals on": ~less & ~more}
+    verdicts = {"repeats less by": less, "repeats more by": more, "shows no clear difference on": ~less & ~more}
     found = [f"{verdict} {', '.join(ours.index[holds])}" for verdict, holds in verdicts.items() if holds.any()]
     return f"{finding} Against {literal(seqlab)}, our {literal(pointer)} {'; it '.join(found)}."
 

@@ -58,7 +58,9 @@ def show(pointer: Summary, seqlab: Summary) -> None:
 def _story(pointer: Summary, seqlab: Summary, number: int) -> str:
     if number == len(pointer.steps):
         chance = pointer.stop_chances[number]
-        why = "as it can take no more" if chance == 1 else f"with a chance of {chance:.0%}"
+        why = (
+            "as it can take no more" if chance == 1 else f"with a chance of {chance:.0%}; the sentences share the rest"
+        )
         return f"The pointer **stops**, {why}."
     step, rival = pointer.steps[number], _pick(seqlab, number)
     story = f"The pointer picks **sentence {step.index + 1}**, with a chance of {step.score:.0%}. SeqLab "
