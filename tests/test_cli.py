@@ -101,3 +101,18 @@ def test_output_is_utf_8_whatever_the_code_page(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     command = [sys.executable, "-m", "sumlens", "summarize", "-", "-m", "lead"]
     assert subprocess.check_output(command, input="Łódź voted.".encode()).decode().strip() == "Łódź voted."
+
+
+def test_a_corpus_that_is_not_english_gets_a_notice(sumlens, jsonl, tmp_path):
+    russian = {"article": "Мост закрыли в понедельник. Ремонт продлится до мая.", "summary": "Мост закрыли."}
+    path = jsonl([russian, {"article": "The bridge was closed on Monday.", "summary": "The bridge was closed."}])
+    for command in (["evaluate"], ["batch", "-o", tmp_path / "out.jsonl"]):
+        status, _, errors = sumlens(*command, path, "-m", "lead")
+        assert status == 0
+        assert "don't look like English: 1." in errors
+
+
+def test_summarize_blocks_trigrams_when_asked(sumlens, tmp_path):
+    (tmp_path / "a.txt").write_text("The old bridge shut today. Nobody crossed the old bridge. Buses use a ford.")
+    _, out, _ = sumlens("summarize", tmp_path / "a.txt", "-m", "lead", "-n", 2, "--block-trigrams")
+    assert out == "The old bridge shut today.\nBuses use a ford.\n"

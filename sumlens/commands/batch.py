@@ -15,7 +15,8 @@ from summarizers.evaluation.scoring import Protocol
 from summarizers.files import staged
 from summarizers.journal import journal
 from summarizers.models.base import Summarizer
-from summarizers.registry import BASELINES, DEFAULT_MODEL, SHIPPED, checkpoints_in
+from summarizers.registry import BASELINES, DEFAULT_MODEL, checkpoint_folder
+from summarizers.text.language import foreign_report, looks_english
 
 _KEYS = ["id", "summary", "indices"]
 
@@ -35,8 +36,10 @@ def run(arguments: Namespace) -> None:
         columns=named_columns(arguments),
         unusable=unusable,
     )
+    foreign = 0
     with journal(output) as lines:
         for article in tqdm(articles, unit=" articles", disable=None, leave=False):
+            foreign += not looks_english(article.text)
             inputs = (settings, article.id, article.text, article.references, article.domain)
             lines.add(inputs, partial(_line, protocol, model, article))
         with staged(output) as draft:
@@ -44,6 +47,8 @@ def run(arguments: Namespace) -> None:
             _check_replaceable(output)  # again, since hours may have passed
     if lines.reused:
         print(f"Resumed an unfinished run, and kept its summaries: {lines.reused:,}.", file=sys.stderr)
+    if foreign:
+        print(foreign_report(foreign), file=sys.stderr)
     if unusable:
         print(unusable_report(unusable), file=sys.stderr)
 
@@ -57,7 +62,7 @@ def _identity(name: str) -> str:
     """A checkpoint's card has the hashes of its files, so it changes with retraining."""
     if name in BASELINES:
         return name
-    return (checkpoints_in(SHIPPED).get(name, Path(name)) / "checkpoint.json").read_text(encoding="utf-8")
+    return (checkpoint_folder(name) / "checkpoint.json").read_text(encoding="utf-8")
 
 
 def _check_replaceable(output: Path) -> None:

@@ -16,6 +16,7 @@ from summarizers.evaluation.corpus import read_corpus, unusable_report
 from summarizers.evaluation.rouge import METRIC_NAMES
 from summarizers.evaluation.scoring import System, evaluate
 from summarizers.registry import DEFAULT_MODEL
+from summarizers.text.language import foreign_report, looks_english
 
 
 def run(arguments: Namespace) -> None:
@@ -32,6 +33,8 @@ def run(arguments: Namespace) -> None:
     systems += [System.from_file(path, articles) for path in arguments.predictions]
     if unusable:
         print(unusable_report(unusable), file=sys.stderr)
+    if foreign := sum(not all(map(looks_english, (each.text, *each.references))) for each in articles):
+        print(foreign_report(foreign), file=sys.stderr)
     rows = evaluate(systems, tqdm(articles, unit=" articles", disable=None, leave=False), protocol)
     rows = [row | {"unusable": len(unusable)} for row in rows]
     print(json.dumps(rows, indent=2) if arguments.json else table(rows, protocol.byte_limit))

@@ -17,9 +17,8 @@ def run(arguments: Namespace) -> None:
     model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")
-    summary = model.summarize(
-        text, arguments.sentences, arguments.words, skip_boilerplate=not arguments.keep_boilerplate, **options
-    )
+    options |= {"skip_boilerplate": not arguments.keep_boilerplate, "block_trigrams": arguments.block_trigrams}
+    summary = model.summarize(text, arguments.sentences, arguments.words, **options)
     for notice in summary.notices:
         print(notice, file=sys.stderr)
     print(json.dumps(summary.as_dict(), indent=2) if arguments.json else summary.text)

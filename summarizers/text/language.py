@@ -14,6 +14,14 @@ _LEAST_CHANCE = 0.005
 _ALIKE = ("en", "pcm", "zxx")  # casual English can pass for Nigerian Pidgin, and figures for no language
 
 
+def foreign_report(count: int) -> str:
+    """For a corpus."""
+    return (
+        f"Articles or summaries that don't look like English: {count:,}. The models and ROUGE are made for English, "
+        "and ROUGE gives other scripts a zero."
+    )
+
+
 def looks_english(text: str) -> bool:
     """True when in doubt. Takes about the same time for a text of any length."""
     if len(text) > 3 * _STRETCH:
