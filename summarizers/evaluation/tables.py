@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,11 +44,16 @@ class Run:
 
 def estimates(keys: Iterable[str], values: ArrayLike) -> Row:
     """The mean of each column of (article, key), with its interval."""
-    table = np.asarray(values, dtype=float)
-    row: Row = {}
-    for key, mean, ends in zip(keys, table.mean(0), bootstrap.interval(table), strict=True):
+    return _several_estimates(list(keys), [values])[0]
+
+
+def _several_estimates(keys: Sequence[str], parts: Sequence[ArrayLike]) -> list[Row]:
+    """For values of the same articles, which share one resampling."""
+    table = np.hstack(parts, dtype=float)
+    rows: list[Row] = [{} for _ in parts]
+    for (row, key), mean, ends in zip(product(rows, keys), table.mean(0), bootstrap.interval(table), strict=True):
         row |= _with_interval(key, mean, *ends)
-    return row
+    return rows
 
 
 def _with_interval(key: str, value: float, low: float, high: float) -> Row:
@@ -65,12 +70,12 @@ def scores(runs: Iterable[Run]) -> Table:
     gains = {f"{metric}_gain": Column(f"{name} over Lead", 2, True) for metric, name in METRIC_NAMES.items()}
     rows = []
     for run in runs:
-        lead = np.array([record.rouge for record in run.records["lead"]])
-        for model, records in run.records.items():
-            own = np.array([record.rouge for record in records])
+        rouge = {model: np.array([record.rouge for record in records]) for model, records in run.records.items()}
+        found = _several_estimates([*plain, *gains], [np.hstack([own, own - rouge["lead"]]) for own in rouge.values()])
+        for (model, records), estimated in zip(run.records.items(), found, strict=True):
             rows.append(
                 {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
-                | estimates(plain | gains, np.hstack([own, own - lead]))
+                | estimated
                 | {"picks": _mean(len(one.lengths) for one in records)}
                 | {"words": _mean(sum(one.lengths) for one in records)}
             )
