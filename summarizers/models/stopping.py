@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor, nn
 
 from summarizers.models.base import Selection
@@ -27,19 +26,16 @@ class Repeats:
 
     def __init__(self, article: Tokens) -> None:
         lines = [stems(sentence) for sentence in article]
-        self._orders = [_incidence(lines), _incidence([list(pairwise(line)) for line in lines])]
+        self._grams: list[tuple[set[Any], set[Any]]] = [(set(line), set(pairwise(line))) for line in lines]
+        self._counts = np.array([(len(words), len(pairs)) for words, pairs in self._grams]).clip(min=1)
 
     def of(self, picks: Sequence[int]) -> Tensor:
         """(pick, sentence, 2): the share of the sentence's stems, and of its bigrams, that the pick has."""
-        shares = [(has[list(picks)] @ has.T).toarray() / np.diff(has.indptr).clip(min=1) for has in self._orders]
-        return torch.from_numpy(np.stack(shares, -1)).float()
-
-
-def _incidence(lines: Sequence[Sequence[object]]) -> sparse.csr_array:
-    columns: dict[object, int] = {}
-    rows = [{columns.setdefault(gram, len(columns)) for gram in line} for line in lines]
-    cells, starts = [column for row in rows for column in row], np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(cells)), cells, starts), (len(rows), len(columns) + 1))
+        shared = [
+            [(len(words & said), len(pairs & said_pairs)) for words, pairs in self._grams]
+            for said, said_pairs in (self._grams[pick] for pick in picks)
+        ]
+        return torch.from_numpy(np.array(shared) / self._counts).float()
 
 
 class SoFar(NamedTuple):
