@@ -131,6 +131,8 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
             )
     if others and set(found) <= set(available()):
         note += " The shipped pair also learned from ROUGE losses, which far outweigh the penalty."
+    if others:
+        note += " Each model has its own level of salience and of Covered, so compare those within one model."
     st.caption(note)
 
 
