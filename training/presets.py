@@ -32,7 +32,8 @@ def with_bert(base: Presets) -> Presets:
     """The small ones go on from the model without BERT, since the encoder is slow and they can afford few articles."""
     cpu = base["cpu"] | {"bert": "sentence-transformers/all-MiniLM-L6-v2", "bert_depth": 4, "bert_unit": "sentences"}
     cpu |= {"bert_context": "sentence", "keep_words": True, "similarities": True}
-    cpu |= {"train_limit": 8000, "max_sentences": 40}
+    cpu |= {"train_limit": 6000, "max_sentences": 40}
+    cpu |= {"learning_rate": 3e-3, "inherited_rate": 0.1, "epochs": 3.0, "validations": 2}
     presets = _presets(cpu, base["paper"] | {"embedding_rate": 0.0})
     return presets | {"quick": presets["quick"] | {"train_limit": 200, "valid_limit": 30}}
 
@@ -41,9 +42,10 @@ def reinforced(base: Presets) -> Presets:
     """The network is the supervised pointer's. The small ones train only its new layers, which need few articles."""
     small: Values = {"most_picks": 6, "sees_repeats": True, "rollouts": 4, "inherited_rate": 0.0}
     small |= {"learning_rate": 0.01, "validations": 2}
+    amount = {"epochs": 2.0} if "bert" in base["cpu"] else {"train_limit": 16_000, "epochs": 1.0}
     return {
         "quick": base["quick"] | small,
-        "cpu": {"train_limit": 16_000} | base["cpu"] | small | {"epochs": 1.0},
+        "cpu": base["cpu"] | small | amount,
         "paper": base["paper"] | {"most_picks": 6, "learning_rate": 1e-4, "epochs": 2.0, "validations": 10},
     }
 
