@@ -9,8 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from nltk import trigrams
-
 from sumlens.commands.evaluate import table
 from summarizers.checkpoint import load_network
 from summarizers.evaluation.corpus import read_corpus
@@ -23,25 +21,12 @@ from summarizers.models.wordcover.selection import Forecast, select
 from summarizers.registry import SHIPPED
 from summarizers.summary import Step
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import words
 
 Rule = Callable[[Forecast, Sequence[Sentence]], list[Step]]
 
-
-def trigram_blocking(forecast: Forecast, sentences: Sequence[Sentence]) -> list[Step]:
-    steps: list[Step] = []
-    used: set[tuple[str, ...]] = set()
-    for step in highest(forecast.sentences, sentences, Length(len(sentences))):
-        own = set(trigrams(words(sentences[step.index].tokens)))
-        if len(steps) < 3 and not own & used:
-            steps.append(step)
-            used |= own
-    return steps
-
-
 RULES: dict[str, Rule] = {
     "top three": lambda forecast, sentences: highest(forecast.sentences, sentences, Length(3)),
-    "trigram blocking": trigram_blocking,
+    "trigram blocking": lambda forecast, sentences: highest(forecast.sentences, sentences, Length(3, None, True)),
     "best set of three": lambda forecast, sentences: select(forecast, sentences, Length(3), readable=False).steps,
     "best set of any size": lambda forecast, sentences: select(forecast, sentences, Length(), readable=False).steps,
     "with readability costs": lambda forecast, sentences: select(forecast, sentences, Length()).steps,
