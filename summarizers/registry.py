@@ -22,7 +22,7 @@ _DESCRIPTIONS = {
     "transformer-seqlab": "A Transformer reads the sentences and labels each on its own (Zhong et al.)",
     "transformer-pointer": "A Transformer reads the sentences; a pointer picks one at a time (Zhong et al.)",
     "deepchannel": "Picks the sentences that best account for the whole article, blind to their order (Shi et al.)",
-    "deepchannel-nopenalty": "DeepChannel trained without the penalty that keeps its attention sharp (Shi et al.)",
+    "deepchannel-nopenalty": "DeepChannel trained without the penalty meant to keep its attention sharp (Shi et al.)",
     "lead": "The first sentences",
     "lexrank": "The sentences most like all the others (Erkan and Radev)",
     "oracle": "The sentences that best match a reference summary, which it needs",

@@ -17,19 +17,20 @@ from training.contrastive import Contrastive
 from training.data import Corpus
 from training.objectives import Objective
 from training.oracle_labels import Labelling, Pointing
+from training.presets import Presets, Values
 from training.word_chances import WordChances
 
 NEWS, DOMAINS = "cnndm", "domains/*"
-STOPPING: presets.Values = {"most_picks": 0, "sees_repeats": False}  # the config that only -rl models change
+STOPPING: Values = {"most_picks": 0, "sees_repeats": False}  # the config that only -rl models change
 
 
 @dataclass(frozen=True)
 class Recipe:
     network: type[Network]
     objective: type[Objective]
-    presets: presets.Presets
+    presets: Presets
     corpora: tuple[str, ...] = (NEWS,)  # patterns under a folder of corpora
-    fixed: presets.Values = field(default_factory=dict)  # what the model's name decides
+    fixed: Values = field(default_factory=dict)  # what the model's name decides
     needs: str | None = None  # a setting that the name insists on
     parent: str | None = None  # the model that it goes on from, or can
 
