@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 from summarizers import InputError, checkpoint
 from summarizers.models.bert_extractor import BertConfig, BertExtractor, similarities
 from summarizers.models.network import TrainedSummarizer
-from summarizers.models.pretrained import load_encoder, storing_means
+from summarizers.models.pretrained import download_notice, load_encoder, storing_means
 from training.plan import plans
 from training.run import make_accelerator, train
 
@@ -101,4 +101,8 @@ except summarizers.InputError as error:
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
     run = subprocess.run([sys.executable, "-c", script], env=os.environ | offline, capture_output=True, text=True)
     assert run.stdout.startswith("It rained. False\nCannot download the encoder sentence-transformers/all-MiniLM-L6-v2")
-    assert run.stderr.startswith("Downloading the encoder")
+
+
+def test_only_an_encoder_that_is_not_here_gets_a_notice(tiny_bert):
+    assert download_notice(str(tiny_bert)) is None
+    assert download_notice("example/absent").startswith("Downloading the encoder example/absent")

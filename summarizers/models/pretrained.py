@@ -68,25 +68,36 @@ def _load_encoder(name: str, depth: int) -> "Encoder":
     transformers.logging.set_verbosity_error()  # it would list the pre-training heads that go unused
     transformers.logging.disable_progress_bar()
     if notice := download_notice(name):
+        _check_reachable(name)
         log.warning(notice)
     try:
         config = transformers.AutoConfig.from_pretrained(name, local_files_only=not notice)
         config.num_hidden_layers = min(depth or config.num_hidden_layers, config.num_hidden_layers)
         if config.is_encoder_decoder or config.num_hidden_layers + 1 < LAYERS:  # the embeddings count as one
             raise InputError(f"{name} is not a text encoder, or has fewer than {LAYERS - 1} layers to use.")
+        # The weights come last, so that having them means that the download is whole.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=not notice)
         model = transformers.AutoModel.from_pretrained(
             name, config=config, local_files_only=not notice, dtype=torch.float32
         )
-        return Encoder(model, transformers.AutoTokenizer.from_pretrained(name, local_files_only=not notice))
+        return Encoder(model, tokenizer)
     except InputError:
         raise
     except (OSError, ValueError, RuntimeError) as error:
-        if notice:
-            raise InputError(
-                f"Cannot download the encoder {name}: this machine is offline, or the hub has no such model. "
-                "Models without -bert need no download."
-            ) from None
         raise InputError(f"Cannot load the encoder {name}: {str(error).splitlines()[0]}") from None
+
+
+def _check_reachable(name: str) -> None:
+    """One request: offline, the download itself would go on retrying for half a minute."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(name, "config.json"))
+    except Exception:  # which ones depends on the HTTP library that this version of the hub's client uses
+        raise InputError(
+            f"Cannot download the encoder {name}: this machine is offline, or the hub has no such model. "
+            "Models without -bert need no download."
+        ) from None
 
 
 class Encoder:
