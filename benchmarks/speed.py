@@ -1,4 +1,4 @@
-"""Time from text to summary for each loaded model, and the app's peak memory with all of them loaded and used.
+"""Time from text to summary for each model without BERT, and the app's peak memory with all models in use.
 
 Usage: python benchmarks/speed.py CORPUS
 """
@@ -21,7 +21,7 @@ NAMES = [name for name in summarizers.available() if name != "oracle"]
 
 def main(corpus: Path) -> None:
     texts = [article.text for article in islice(read_corpus(corpus, need_references=False), ARTICLES)]
-    for name in NAMES:
+    for name in (name for name in NAMES if "-bert" not in name):  # the main experiment times those
         model, times = summarizers.load(name), []
         for text in texts:
             started = time.perf_counter()
