@@ -11,6 +11,7 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.network import TrainedSummarizer
 from training.actor_critic import returns
 from training.cache import Example
+from training.objectives import shuffled
 from training.plan import plans
 from training.swaps import Overlaps
 
@@ -150,3 +151,13 @@ def test_rewards_alone_teach_the_pointer_what_to_pick_and_when_to_stop(build, ro
     assert summary.indices == [1, 3]
     assert summary.stop_chances[0] == 0 <= summary.stop_chances[1] < 0.5 < summary.stop_chances[2]
     assert sum(summary.steps[1].candidates.values()) == pytest.approx(1 - summary.stop_chances[1])
+
+
+def test_a_shuffle_moves_the_labels_with_their_sentences_and_leaves_the_tail():
+    example = Example([[letter] for letter in "abcdefgh"], [["b"], ["h"]], [1, 7, 3], [1, 7])
+    moved = shuffled(example, 6, np.random.default_rng(0))
+    assert moved.sentences != example.sentences
+    assert sorted(moved.sentences) == example.sentences
+    assert moved.sentences[6:] == [["g"], ["h"]]
+    assert [moved.sentences[index] for index in moved.oracle] == [["b"], ["h"], ["d"]]
+    assert [moved.sentences[index] for index in moved.matches] == moved.reference

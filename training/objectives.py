@@ -32,6 +32,14 @@ class Objective(nn.Module, ABC):
         """The arguments of forward, which returns the loss."""
 
 
+def shuffled(example: Example, most: int, random: np.random.Generator) -> Example:
+    """With its first `most` sentences in a random order. So the same ones are cut off as without a shuffle."""
+    count = len(example.sentences)
+    order = [*random.permutation(min(most, count)).tolist(), *range(most, count)]
+    oracle, matches = (np.argsort(order)[indices].tolist() for indices in (example.oracle, example.matches))
+    return Example([example.sentences[index] for index in order], example.reference, oracle, matches)
+
+
 def padded(rows: Sequence[Sequence[int]]) -> Tensor:
     """Rows of indices as one tensor, at least one wide, filled out with PADDING."""
     width = max(1, *map(len, rows))

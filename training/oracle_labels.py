@@ -11,7 +11,7 @@ from summarizers.models.extractor import Articles, Extractor
 from summarizers.models.layers import NEVER
 from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import Example
-from training.objectives import PADDING, Objective, padded
+from training.objectives import PADDING, Objective, padded, shuffled
 from training.settings import OracleSettings
 from training.swaps import Overlaps
 
@@ -25,6 +25,8 @@ class _OracleLabels(Objective):
         self, examples: Sequence[Example], random: np.random.Generator
     ) -> tuple[Articles, Tensor, Overlaps | None]:
         most = self.settings.max_sentences
+        if self.settings.shuffle:
+            examples = [shuffled(each, most, random) for each in examples]
         articles = [[tokens[: self.settings.max_words] for tokens in each.sentences[:most]] for each in examples]
         oracle = padded([[index for index in each.oracle if index < most] for each in examples])
         oracles = (Oracle(each.sentences[:most], each.reference) for each in examples)

@@ -36,8 +36,8 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class OracleSettings(Settings):
-    """For Zhong et al.'s architectures."""
+class SentenceSettings(Settings):
+    """For the models that learn about whole sentences."""
 
     max_words: int = 100  # of a sentence, in training only
     # The papers have 0. With an eighth of their data, the oracle's labels alone leave a model level with Lead, since
@@ -46,7 +46,14 @@ class OracleSettings(Settings):
 
 
 @dataclass(frozen=True)
-class ContrastiveSettings(OracleSettings):
+class OracleSettings(SentenceSettings):
+    """For Zhong et al.'s architectures."""
+
+    shuffle: bool = False  # each training article's sentences come in a random order, as in their Figure 2
+
+
+@dataclass(frozen=True)
+class ContrastiveSettings(SentenceSettings):
     """For DeepChannel."""
 
     contrast: float = 1.0  # the weight of equation 4
