@@ -67,9 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         "--data", type=Path, action="append", required=True, metavar="CORPUS", help=f"{corpus_help}; repeatable"
     )
     train.add_argument("--preset", choices=["quick", "cpu", "paper"], default="cpu", help="default: cpu")
-    train.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
     train.add_argument("--out", type=Path, default=Path("runs"), metavar="DIR", help="writes DIR/MODEL; default: runs")
-    train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeatable")
 
     experiment = command("experiment", "Measure the tables that the app shows.")
     experiment.add_argument("names", nargs="+", metavar="NAME", help="one or more experiments, or all")
@@ -80,6 +78,12 @@ def _parser() -> argparse.ArgumentParser:
     for each in (batch, evaluate):
         each.add_argument("corpus", type=Path, metavar="CORPUS", help=corpus_help)
         each.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
+    for each in (batch, evaluate, train, experiment):
+        each.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
+    for each in (train, experiment):
+        each.add_argument(
+            "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeatable"
+        )
     for each in (batch, evaluate, train):
         columns = each.add_argument_group("the corpus's columns, where they lack the usual names")
         columns.add_argument("--article-column", metavar="NAME", help="default: article, text or document")
