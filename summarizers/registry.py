@@ -51,13 +51,16 @@ def checkpoint_folder(model: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def load(model: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
-    """A model by name, or from a checkpoint folder. A name wins over a folder of that name; write ./name for that."""
+def load(model: str | os.PathLike[str] = DEFAULT_MODEL, device: str = "cpu") -> Summarizer:
+    """A model by name, or from a checkpoint folder. A name wins over a folder of that name; write ./name for that.
+
+    `device` is one of torch's, such as cuda or cuda:1. The baselines have no network, and ignore it.
+    """
     if isinstance(model, str) and model in BASELINES:
         return BASELINES[model]()
     folder = checkpoint_folder(model)
     # These import torch, which takes seconds and which the baselines don't need.
     from summarizers.checkpoint import load_network
-    from summarizers.models.network import TrainedSummarizer
+    from summarizers.models.network import TrainedSummarizer, working_device
 
-    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), load_network(folder))
+    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), load_network(folder).to(working_device(device)))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,14 @@ class Selection:
     words: list[Word] = field(default_factory=list)
     sets: list[SentenceSet] = field(default_factory=list)
     stop_chances: list[float] = field(default_factory=list)
+
+
+class _Article(NamedTuple):
+    document: Document
+    skipped: dict[int, str]  # never all of its sentences
+    notices: list[str]
+    kept: list[int]  # the rest, which the model reads
+    sentences: list[Sentence]
 
 
 class Summarizer(ABC):
@@ -57,12 +65,50 @@ class Summarizer(ABC):
         length = Length(sentences, words, block_trigrams)
         if unknown := sorted(set(options) - set(self.options)):
             raise InputError(f"{self.name} has no option {unknown[0]!r}; it has: {', '.join(self.options) or 'none'}.")
-        document, skipped, notices = _read(text, skip_boilerplate)
-        kept = [index for index in range(len(document.sentences)) if index not in skipped]
-        readable = [document.sentences[index] for index in kept]
-        selection = self._select(readable, length, **options)
-        picked = [readable[step.index] for step in selection.steps]
-        notices += selection.notices + length.notices(picked, len(readable), len(skipped))
+        article = _read(text, skip_boilerplate)
+        return self._summary(article, length, self._select(article.sentences, length, **options))
+
+    def summarize_many(
+        self,
+        texts: Sequence[str | Document],
+        sentences: int | Sequence[int | None] | None = None,
+        *,
+        skip_boilerplate: bool = True,
+        block_trigrams: bool = False,
+    ) -> list[Summary]:
+        """What summarize gives for each text, but faster. `sentences` is one length for all, or one for each."""
+        if isinstance(texts, str | Document):
+            raise InputError("summarize_many takes a list of texts; for one text, use summarize.")
+        counts = sentences if isinstance(sentences, Sequence) else [sentences] * len(texts)
+        if len(counts) != len(texts):
+            raise InputError(f"There are {len(texts)} texts but {len(counts)} lengths; give one, or one for each.")
+        lengths = [Length(count, None, block_trigrams) for count in counts]
+        articles = [_read(text, skip_boilerplate) for text in texts]
+        selections = self._select_many([article.sentences for article in articles], lengths)
+        return [self._summary(*each) for each in zip(articles, lengths, selections, strict=True)]
+
+    def salience(
+        self, text: str | Document, summary: str | Sequence[Sentence], *, skip_boilerplate: bool = True
+    ) -> Salience:
+        """How well any summary, in anyone's words, accounts for the text. For the models with has_salience."""
+        if self._channel is None:
+            raise InputError(f"{self.name} can't weigh a given summary; deepchannel can.")
+        sentences = summary_sentences(summary)
+        article = _read(text, skip_boilerplate)
+        found = self._channel.weigh(article.sentences, sentences)
+        return replace(found, indices=[article.kept[index] for index in found.indices])
+
+    @abstractmethod
+    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
+        """Choose among one or more distinct sentences, each of which has a word."""
+
+    def _select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
+        return list(map(self._select, articles, lengths))
+
+    def _summary(self, article: _Article, length: Length, selection: Selection) -> Summary:
+        document, skipped, kept = article.document, article.skipped, article.kept
+        picked = [article.sentences[step.index] for step in selection.steps]
+        notices = article.notices + selection.notices + length.notices(picked, len(kept), len(skipped))
         scores = np.zeros(len(document.sentences))
         scores[kept] = selection.scores
         steps = [_renumber(step, kept) for step in selection.steps]
@@ -72,25 +118,8 @@ class Summarizer(ABC):
             self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances
         )
 
-    def salience(
-        self, text: str | Document, summary: str | Sequence[Sentence], *, skip_boilerplate: bool = True
-    ) -> Salience:
-        """How well any summary, in anyone's words, accounts for the text. For the models with has_salience."""
-        if self._channel is None:
-            raise InputError(f"{self.name} can't weigh a given summary; deepchannel can.")
-        sentences = summary_sentences(summary)
-        document, skipped, _ = _read(text, skip_boilerplate)
-        kept = [index for index in range(len(document.sentences)) if index not in skipped]
-        found = self._channel.weigh([document.sentences[index] for index in kept], sentences)
-        return replace(found, indices=[kept[index] for index in found.indices])
 
-    @abstractmethod
-    def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        """Choose among one or more distinct sentences, each of which has a word."""
-
-
-def _read(text: str | Document, skip_boilerplate: bool) -> tuple[Document, dict[int, str], list[str]]:
-    """The document, the sentences to pass over, which are never all of them, and notices."""
+def _read(text: str | Document, skip_boilerplate: bool) -> _Article:
     document = text if isinstance(text, Document) else Document.from_text(text)
     if not document.sentences:
         raise InputError("The text is empty.")
@@ -101,7 +130,8 @@ def _read(text: str | Document, skip_boilerplate: bool) -> tuple[Document, dict[
         notices.append("The whole text looks like headings, menus or other boilerplate, so none was skipped.")
     if len(skipped) == len(document.sentences):
         raise InputError("The text has no words.")
-    return document, skipped, notices
+    kept = [index for index in range(len(document.sentences)) if index not in skipped]
+    return _Article(document, skipped, notices, kept, [document.sentences[index] for index in kept])
 
 
 def _renumber(step: Step, kept: list[int]) -> Step:

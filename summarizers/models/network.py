@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import torch
 from torch import nn
 
+from summarizers.errors import InputError
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length
 from summarizers.models.salience import Channel
@@ -14,6 +15,14 @@ from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
+
+
+def working_device(name: str) -> torch.device:
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError):  # which one depends on the kind of device
+        raise InputError(f"Cannot use the device {name!r}: torch finds no such device here. Try cpu.") from None
+    return torch.device(name)
 
 
 class Network(nn.Module, ABC):
