@@ -13,7 +13,7 @@ from training.actor_critic import returns
 from training.cache import Example
 from training.objectives import shuffled
 from training.plan import plans
-from training.swaps import Overlaps
+from training.swaps import Overlaps, expected_gain, ranking_loss
 
 NAMES = ["lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel", "wordcover"]
 ARTICLE = [list("abcd"), list("efgh"), list("aceg"), list("hhhh")]
@@ -61,10 +61,10 @@ def test_swap_gains_are_differences_in_the_oracles_score():
 
 def test_the_losses_over_swaps():
     overlaps = Overlaps.of([Oracle([["a"], ["b"]], [["b"]])])  # swapping a for b gains (1 + 0) / 2
-    logits, picks = torch.tensor([[[0.0, math.log(3)]]]), torch.tensor([[0]])
-    assert overlaps.expected_gain(logits, picks).item() == pytest.approx(3 / 4 * 1 / 2)
+    logits, gains = torch.tensor([[[0.0, math.log(3)]]]), overlaps.swap_gains(torch.tensor([[0]]))
+    assert expected_gain(logits, gains).item() == pytest.approx(3 / 4 * 1 / 2)
     entropy = -(1 / 4 * math.log(1 / 4) + 3 / 4 * math.log(3 / 4))
-    assert overlaps.ranking_loss(logits, picks, temperature=0.5 / math.log(3)).item() == pytest.approx(entropy)
+    assert ranking_loss(logits, gains, temperature=0.5 / math.log(3)).item() == pytest.approx(entropy)
 
 
 def test_a_contrastive_pair_differs_in_one_sentence(build):

@@ -15,7 +15,7 @@ from summarizers.text.tokens import words
 from training.cache import Example
 from training.objectives import PADDING, Objective, padded
 from training.settings import ContrastiveSettings
-from training.swaps import Overlaps
+from training.swaps import Overlaps, expected_gain, ranking_loss
 
 
 class Contrasts(NamedTuple):
@@ -58,23 +58,28 @@ class Contrastive(Objective):
 
     def forward(self, sentences: Sentences, contrasts: Contrasts, overlaps: Overlaps | None) -> Tensor:
         network, settings = self.network, self.settings
-        vectors = network.encode(sentences)
-        document, positive, negative = (nn.functional.embedding(rows.clamp(min=0), vectors) for rows in contrasts)
         in_document, in_summary = contrasts.document != PADDING, contrasts.positive != PADDING
+        # Every sentence that is paired with the document's, once: the two summaries differ only in their first.
+        parts = [contrasts.positive[:, :1], contrasts.negative[:, :1], contrasts.positive[:, 1:]]
+        parts += [] if overlaps is None else [contrasts.document]
+        vectors = network.encode(sentences)
+        document, summary = (
+            nn.functional.embedding(rows.clamp(min=0), vectors) for rows in (contrasts.document, torch.cat(parts, 1))
+        )
+        right, wrong, shared, *candidates = network.pairs(document, summary).split([part.shape[1] for part in parts])
 
-        better, attention = network(network.pairs(document, positive), in_summary)
-        worse, _ = network(network.pairs(document, negative), in_summary)
+        (better, attention), (worse, _) = (
+            network(Pairs._make(torch.cat(both, 1) for both in zip(first, shared, strict=True)), in_summary)
+            for first in (right, wrong)
+        )
         contrast = ((network.salience(worse) - network.salience(better)) * in_document).sum(1)  # equation 4
         loss = settings.contrast * contrast + settings.penalty * penalty(attention, in_document, in_summary)  # 6
         if overlaps is None:
             return loss.mean()
-        logits, picks = self._extract(network.pairs(document, document), in_document)
-        ranking = overlaps.ranking_loss(logits, picks, settings.temperature)
-        return (
-            loss.mean()
-            + settings.ranking_weight * ranking
-            - settings.rouge_weight * overlaps.expected_gain(logits, picks)
-        )
+        logits, picks = self._extract(candidates[0], in_document)
+        gains = overlaps.swap_gains(picks)
+        ranking = ranking_loss(logits, gains, settings.temperature)
+        return loss.mean() + settings.ranking_weight * ranking - settings.rouge_weight * expected_gain(logits, gains)
 
     def _extract(self, pairs: Pairs, in_document: Tensor) -> tuple[Tensor, Tensor]:
         """Algorithm 1 for the whole batch: (article, step, sentence) logits and (article, step) picks."""

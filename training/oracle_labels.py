@@ -7,13 +7,14 @@ import torch
 from torch import Tensor, nn
 
 from summarizers.evaluation.oracle import Oracle
+from summarizers.models.decoders import Pointer
 from summarizers.models.extractor import Articles, Extractor
 from summarizers.models.layers import NEVER
 from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import Example
 from training.objectives import PADDING, Objective, padded, shuffled
 from training.settings import OracleSettings
-from training.swaps import Overlaps
+from training.swaps import Overlaps, expected_gain
 
 
 class _OracleLabels(Objective):
@@ -38,16 +39,17 @@ class Labelling(_OracleLabels):
 
     def forward(self, articles: Articles, oracle: Tensor, overlaps: Overlaps | None) -> Tensor:
         logits = self.network.decoder(self.network(articles)).float()
-        labels = (oracle[..., None] == torch.arange(logits.shape[1], device=oracle.device)).any(1)
+        places = torch.arange(logits.shape[1], device=oracle.device)
+        labels = (oracle[..., None] == places).any(1)
         entropy = nn.functional.binary_cross_entropy_with_logits
         loss = entropy(logits, labels.float(), articles.mask.float(), reduction="sum") / len(logits)
         if overlaps is None:
             return loss
         logits = logits.masked_fill(~articles.mask, NEVER)
         picks = logits.topk(min(DEFAULT_SENTENCES, logits.shape[1])).indices
-        picked = nn.functional.one_hot(picks, logits.shape[1])
-        choices = logits[:, None].masked_fill(picked.sum(1, keepdim=True) > picked, NEVER)  # all but the other picks
-        return loss - self.settings.rouge_weight * overlaps.expected_gain(choices, picks)
+        picked = picks[..., None] == places
+        choices = logits[:, None].masked_fill(picked.any(1, keepdim=True) & ~picked, NEVER)  # all but the other picks
+        return loss - self.settings.rouge_weight * expected_gain(choices, overlaps.swap_gains(picks))
 
 
 class Pointing(_OracleLabels):
@@ -59,9 +61,21 @@ class Pointing(_OracleLabels):
         loss = nn.functional.cross_entropy(logits.mT, oracle, ignore_index=PADDING, reduction="sum") / len(logits)
         if overlaps is None:
             return loss
-        picks = oracle.new_zeros(len(logits), min(DEFAULT_SENTENCES, logits.shape[2]))
-        with torch.no_grad():
-            for step in range(picks.shape[1]):
-                picks[:, step] = pointer(encoded, articles.mask, picks[:, : step + 1])[:, step].argmax(-1)
-        choices = pointer(encoded, articles.mask, picks).float()
-        return loss - self.settings.rouge_weight * overlaps.expected_gain(choices, picks)
+        choices, picks = self._decode(encoded, articles.mask)
+        return loss - self.settings.rouge_weight * expected_gain(choices, overlaps.swap_gains(picks))
+
+    def _decode(self, encoded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Greedily, for the whole batch: (article, step, sentence) logits and (article, step) picks."""
+        pointer = self.network.decoder
+        assert isinstance(pointer, Pointer)
+        keys, previous, memory = pointer.keys(encoded), pointer.first_input(encoded, mask), None
+        available, steps, picks = mask, [], []
+        for _ in range(min(DEFAULT_SENTENCES, mask.shape[1])):
+            query, memory = pointer.lstm(previous, memory)
+            steps.append(pointer.attend(query, keys, mask)[0][:, 0].float().masked_fill(~available, NEVER))
+            picks.append(steps[-1].argmax(-1, keepdim=True))
+            previous, available = (
+                encoded.take_along_dim(picks[-1][..., None], 1),
+                available.scatter(1, picks[-1], False),
+            )
+        return torch.stack(steps, 1), torch.cat(picks, 1)

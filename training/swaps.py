@@ -30,15 +30,6 @@ class Overlaps(NamedTuple):
                 wanted[row, order, :width], lengths[row, :height, order] = overlap.wanted, overlap.lengths
         return cls(*map(torch.from_numpy, (counts, wanted, lengths)))
 
-    def expected_gain(self, logits: Tensor, picks: Tensor) -> Tensor:
-        """The mean gain for an article if each pick were drawn anew from its (article, pick, sentence) logits."""
-        return (logits.softmax(-1) * self.swap_gains(picks)).sum() / len(picks)
-
-    def ranking_loss(self, logits: Tensor, picks: Tensor, temperature: float) -> Tensor:
-        """Cross-entropy of those logits against a softmax of the gains, which teaches the order of all candidates."""
-        target = (self.swap_gains(picks) / temperature).masked_fill(logits <= NEVER, NEVER).softmax(-1)
-        return -(target * logits.log_softmax(-1) * (logits > NEVER)).sum() / len(picks)
-
     def rouge1_so_far(self, articles: Tensor, picks: Tensor) -> Tensor:
         """(row, pick): ROUGE-1 F1 after each pick, for rows of picks from the articles that `articles` names."""
         counts, lengths = (values[articles[:, None], picks, 0].cumsum(1) for values in (self.counts, self.lengths))
@@ -60,3 +51,14 @@ class Overlaps(NamedTuple):
         scores = (2 * hits / (swapped(self.lengths) + wanted.sum(-1)).clamp(min=1)).mean(-1)
         gains = scores - scores.take_along_dim(picks[..., None], 2)
         return gains.scatter(2, picks[:, None].expand(-1, picks.shape[1], -1), 0.0)
+
+
+def expected_gain(logits: Tensor, gains: Tensor) -> Tensor:
+    """The mean gain for an article if each pick were drawn anew from its (article, pick, sentence) logits."""
+    return (logits.softmax(-1) * gains).sum() / len(gains)
+
+
+def ranking_loss(logits: Tensor, gains: Tensor, temperature: float) -> Tensor:
+    """Cross-entropy of those logits against a softmax of the gains, which teaches the order of all candidates."""
+    target = (gains / temperature).masked_fill(logits <= NEVER, NEVER).softmax(-1)
+    return -(target * logits.log_softmax(-1) * (logits > NEVER)).sum() / len(gains)

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from summarizers.models.base import Selection
-from summarizers.models.layers import length_mask, to_device
+from summarizers.models.layers import length_mask
 from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network, Tokens
 from summarizers.models.salience import Salience
@@ -47,6 +47,7 @@ class Sentences(NamedTuple):
     lengths: Tensor
     places: Tensor  # where each sentence, in the order given, now is
     counts: Tensor  # (sentence, word_counts), in the order given
+    widths: Sequence[int]  # of each GRU batch; plain numbers, so that a GPU isn't waited for to read them
 
 
 class Pairs(NamedTuple):
@@ -59,6 +60,10 @@ class Pairs(NamedTuple):
             return self
         share = (self.logits - summary.logits).sigmoid()[..., None].to(self.hidden.dtype)
         return Pairs(torch.logaddexp(self.logits, summary.logits), torch.lerp(summary.hidden, self.hidden, share))
+
+    def split(self, sizes: list[int]) -> list["Pairs"]:
+        """Into runs of s."""
+        return list(map(Pairs, self.logits.split(sizes, 1), self.hidden.split(sizes, 1)))
 
     def rows(self, indices: Tensor) -> "Pairs":
         """For each article, the s at its (article, s) indices."""
@@ -91,7 +96,8 @@ class DeepChannel(Network):
         tokens = [token for index in order for token in sentences[index]]
         rows[real] = self.vocabulary.encode(tokens)
         counts = self._word_counts(tokens, rows[real], order.repeat(lengths[order]))
-        return Sentences(*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)))
+        widths = np.maximum.reduceat(lengths[order], range(0, len(order), _GRU_BATCH)).tolist()
+        return Sentences._make([*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)), widths])
 
     def _word_counts(self, tokens: list[str], rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """Each sentence's stems, hashed to a unit vector. A word's rank in the vocabulary stands for its idf."""
@@ -106,8 +112,9 @@ class DeepChannel(Network):
     def encode(self, sentences: Sentences) -> Tensor:
         """Equation 1: for each sentence the GRU's last state, and then any word counts."""
         last = []
-        for rows, lengths in zip(sentences.rows.split(_GRU_BATCH), sentences.lengths.split(_GRU_BATCH), strict=True):
-            states, _ = self.gru(self.dropout(self.embedding(rows[:, : lengths[-1]].T)))  # (token, sentence, size)
+        batches = sentences.rows.split(_GRU_BATCH), sentences.lengths.split(_GRU_BATCH), sentences.widths
+        for rows, lengths, width in zip(*batches, strict=True):
+            states, _ = self.gru(self.dropout(self.embedding(rows[:, :width].T)))  # (token, sentence, size)
             last.append(states[lengths - 1, torch.arange(len(rows), device=rows.device)])
         return torch.cat([self.dropout(torch.cat(last)[sentences.places]), sentences.counts], 1)
 
@@ -120,12 +127,11 @@ class DeepChannel(Network):
         sizes = [self.config.size, self.config.word_counts]
         (document, document_counts), (summary, summary_counts) = document.split(sizes, 2), summary.split(sizes, 2)
         of_document, of_summary, of_product = self.mix.weight.chunk(3, 1)
-        weights = torch.addcmul(of_summary, document[:, :, None], of_product)  # (article, d, hidden, size)
-        hidden = (summary @ weights.flatten(1, 2).mT).unflatten(2, weights.shape[1:3])
-        logits, hidden = summary @ document.mT, hidden + (document @ of_document.T + self.mix.bias)[:, None]
+        alone = (summary @ of_summary.T)[:, :, None] + (document @ of_document.T + self.mix.bias)[:, None]
+        logits, hidden = summary @ document.mT, alone + (summary[:, :, None] * document[:, None]) @ of_product.T
         if not self.config.word_counts:
             return Pairs(logits, hidden)
-        overlap = _OVERLAP_SCALE * (summary_counts @ document_counts.mT)
+        overlap = _OVERLAP_SCALE * (summary_counts.detach() @ document_counts.detach().mT)
         return Pairs(logits + self.overlap_attention * overlap, hidden.addcmul(overlap[..., None], self.overlap_hidden))
 
     def forward(self, pairs: Pairs, summary_mask: Tensor) -> tuple[Tensor, Tensor]:
@@ -193,7 +199,8 @@ class DeepChannel(Network):
         )
 
     def _vectors(self, sentences: Sequence[Sentence]) -> Tensor:
-        return self.encode(to_device(self.batch([sentence.tokens for sentence in sentences]), self.device))
+        *tensors, widths = self.batch([sentence.tokens for sentence in sentences])
+        return self.encode(Sentences._make([*(tensor.to(self.device) for tensor in tensors), widths]))
 
     def _long_enough(self, sentences: Sequence[Sentence]) -> np.ndarray:
         found = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in sentences])
