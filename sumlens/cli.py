@@ -7,8 +7,11 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import NoReturn
+
+from sumlens.parallel import launcher
 
 
 class _Parser(argparse.ArgumentParser):
@@ -78,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     for each in (batch, evaluate):
         each.add_argument("corpus", type=Path, metavar="CORPUS", help=corpus_help)
         each.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
+        each.add_argument("--workers", type=_positive, metavar="N", help="processes; default: one a core, up to 8")
     for each in (batch, evaluate, train, experiment):
         each.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
     for each in (train, experiment):
@@ -100,7 +104,35 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    arguments = _parser().parse_args(argv, argparse.Namespace(typed=shlex.join(["sumlens", *argv])))
+    arguments = _parse(argv)
+    try:
+        if launcher.launched() and arguments.command in ("batch", "evaluate"):
+            from sumlens.parallel import ranks
+
+            return ranks.together(lambda: _run(arguments))
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Every rank has the same arguments, so rank 0 answers for all. Another's failure would get it killed first."""
+    if launcher.rank():
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), suppress(SystemExit):
+            return _checked(argv)
+        sys.exit(0)
+    return _checked(argv)
+
+
+def _checked(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    arguments = parser.parse_args(argv, argparse.Namespace(typed=shlex.join(["sumlens", *argv])))
+    if launcher.launched() and arguments.command not in ("batch", "evaluate", "train"):
+        parser.error(f"{arguments.command} runs in one process; start it without torchrun or accelerate launch")
+    return arguments
+
+
+def _run(arguments: argparse.Namespace) -> int:
     from summarizers import InputError  # after parsing, so that --help is quick
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -115,11 +147,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-    except KeyboardInterrupt:
-        return 130
     return 0
 
 
 def _fail(message: str) -> int:
-    print("sumlens:", " ".join(message.splitlines()), file=sys.stderr)
+    if launcher.first_to_say(message):
+        print("sumlens:", " ".join(message.splitlines()), file=sys.stderr)
     return 1

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -19,19 +19,25 @@ class Journal:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self._reusing = True
         self.reused = 0
 
-    def add(self, inputs: object, make: Callable[[], str]) -> None:
-        """Keep the next line of the earlier run if it came from the same inputs; otherwise make it."""
-        start = self._file.tell()
-        stored = self._file.readline()
-        if stored == _entry(inputs, stored.partition(b" ")[2]):
-            self.reused += 1
-            return
-        entry = _entry(inputs, make().encode() + b"\n")
-        self._file.seek(start)
+    def keep(self, inputs: object) -> bool:
+        """Keep the earlier run's next line if it, and every line before it, came from the same inputs."""
+        if self._reusing:
+            start = self._file.tell()
+            stored = self._file.readline()
+            self._reusing = stored == _entry(inputs, stored.partition(b" ")[2])
+            if self._reusing:
+                self.reused += 1
+            else:
+                self._file.seek(start)
+        return self._reusing
+
+    def add(self, made: Iterable[tuple[object, str]]) -> None:
+        """New lines, each with its inputs, after those that were kept."""
         self._file.truncate()
-        self._file.write(entry)
+        self._file.writelines(_entry(inputs, line.encode() + b"\n") for inputs, line in made)
         self._file.flush()
 
     def write_to(self, path: Path) -> None:

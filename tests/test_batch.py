@@ -16,13 +16,13 @@ import sys, time
 from sumlens.cli import main
 from summarizers.models.baselines import Lead
 
-def summarize(self, text, *arguments, summarize=Lead.summarize, **options):
-    if "day 3" in text:
+def select(self, sentences, length, select=Lead._select):
+    if "day 3" in sentences[0].text:
         print(flush=True)
         time.sleep(60)
-    return summarize(self, text, *arguments, **options)
+    return select(self, sentences, length)
 
-Lead.summarize = summarize
+Lead._select = select
 main(sys.argv[1:])
 """
 STALLING_WRITER = """
@@ -69,21 +69,21 @@ def batch(sumlens, jsonl, output):
 def interrupted(batch, monkeypatch, tmp_path):
     """The file of finished lines, after a run that was stopped at its fourth article."""
 
-    def summarize(self, text, *arguments, summarize=Lead.summarize, **options):
-        if "day 3" in text:
+    def select(self, sentences, length, select=Lead._select):
+        if "day 3" in sentences[0].text:
             raise KeyboardInterrupt
-        return summarize(self, text, *arguments, **options)
+        return select(self, sentences, length)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Lead, "summarize", summarize)
-        assert batch()[0] == 130
+        patch.setattr(Lead, "_select", select)
+        assert batch("--workers", 1)[0] == 130
     return tmp_path / ".out.jsonl.unfinished" / "lines"
 
 
 def test_a_killed_batch_keeps_the_earlier_output_and_resumes(batch, jsonl, output, tmp_path):
     batch("-n", 1)
     earlier = output.read_bytes()
-    kill_when_stalled(STALLING_BATCH, "batch", jsonl(ROWS), "-o", output, "-m", "lead")
+    kill_when_stalled(STALLING_BATCH, "batch", jsonl(ROWS), "-o", output, "-m", "lead", "--workers", 1)
     assert output.read_bytes() == earlier
     assert batch() == (0, "", "Resumed an unfinished run, and kept its summaries: 3.\n")
     assert summaries(output) == [f"Rain fell on day {number}.\nRoads shut." for number in range(6)]

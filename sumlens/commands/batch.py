@@ -3,22 +3,33 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
 from sumlens.commands.corpus_options import named_columns, summary_protocol
-from summarizers import InputError, load
+from sumlens.parallel.job import Job, chunks
+from sumlens.parallel.sharing import shared
+from summarizers import InputError
 from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, unusable_report
 from summarizers.evaluation.scoring import Protocol
 from summarizers.files import staged
 from summarizers.journal import journal
 from summarizers.models.base import Summarizer
 from summarizers.registry import BASELINES, DEFAULT_MODEL, checkpoint_folder
-from summarizers.text.language import foreign_report, looks_english
+from summarizers.text.document import Document
+from summarizers.text.language import NOT_ENGLISH, foreign_report, looks_english
 
 _KEYS = ["id", "summary", "indices"]
+
+
+class _Chunk(NamedTuple):
+    articles: list[Article]
+    kept: int  # the first ones, from an earlier run; they are still sent, so that the batch is the same as it was
 
 
 def run(arguments: Namespace) -> None:
@@ -28,20 +39,34 @@ def run(arguments: Namespace) -> None:
     if output.suffix.lower() == ".gz":
         raise InputError(f"batch writes plain JSON Lines; drop the .gz from {output}.")
     _check_replaceable(output)
-    protocol, model, unusable = summary_protocol(arguments), load(name), list[str]()
-    settings = (_identity(name), protocol.signature)
+    protocol, unusable, foreign = summary_protocol(arguments), list[str](), 0
+    job = Job(partial(_summarize, protocol), [name], arguments.device)
     articles = read_corpus(
         arguments.corpus,
-        need_references="reference" in model.options,
+        need_references="reference" in job.models[0].options,
         columns=named_columns(arguments),
         unusable=unusable,
     )
-    foreign = 0
-    with journal(output) as lines:
-        for article in tqdm(articles, unit=" articles", disable=None, leave=False):
-            foreign += not looks_english(article.text)
-            inputs = (settings, article.id, article.text, article.references, article.domain)
-            lines.add(inputs, partial(_line, protocol, model, article))
+    settings = (_identity(name), protocol.signature)
+
+    def inputs(article: Article) -> object:
+        return settings, article.id, article.text, article.references, article.domain
+
+    def unfinished() -> Iterator[_Chunk]:
+        nonlocal foreign
+        for chunk in chunks(articles):
+            kept = sum(lines.keep(inputs(article)) for article in chunk)
+            foreign += sum(not looks_english(article.text) for article in chunk[:kept])
+            progress.update(kept)
+            if kept < len(chunk):
+                yield _Chunk(chunk, kept)
+
+    with journal(output) as lines, tqdm(unit=" articles", disable=None, leave=False) as progress:
+        with closing(shared(job, unfinished(), arguments.workers)) as results:
+            for chunk, (made, not_english) in results:
+                lines.add(zip(map(inputs, chunk.articles[chunk.kept :]), made, strict=True))
+                foreign += not_english
+                progress.update(len(made))
         with staged(output) as draft:
             lines.write_to(draft)
             _check_replaceable(output)  # again, since hours may have passed
@@ -53,9 +78,13 @@ def run(arguments: Namespace) -> None:
         print(unusable_report(unusable), file=sys.stderr)
 
 
-def _line(protocol: Protocol, model: Summarizer, article: Article) -> str:
-    summary = protocol.summarize(model, article)
-    return json.dumps(dict(zip(_KEYS, (article.id, summary.text, summary.indices), strict=True)))
+def _summarize(protocol: Protocol, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[str], int]:
+    """The new lines, and how many of their articles don't look like English."""
+    documents = [Document.from_text(article.text) for article in chunk.articles]
+    summaries = protocol.summarize_many(models[0], chunk.articles, documents)
+    rows = [(article.id, each.text, each.indices) for article, each in zip(chunk.articles, summaries, strict=True)]
+    lines = [json.dumps(dict(zip(_KEYS, row, strict=True))) for row in rows[chunk.kept :]]
+    return lines, sum(NOT_ENGLISH in document.notices for document in documents[chunk.kept :])
 
 
 def _identity(name: str) -> str:

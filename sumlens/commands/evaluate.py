@@ -4,19 +4,29 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from sumlens.commands.corpus_options import named_columns, summary_protocol
-from summarizers import load
-from summarizers.evaluation.corpus import read_corpus, unusable_report
+from sumlens.parallel.job import Job, chunks
+from sumlens.parallel.sharing import shared
+from summarizers.evaluation.corpus import Article, read_corpus, unusable_report
 from summarizers.evaluation.rouge import METRIC_NAMES
-from summarizers.evaluation.scoring import System, evaluate
+from summarizers.evaluation.scoring import Protocol, Scored, report, saved_summaries
+from summarizers.models.base import Summarizer
 from summarizers.registry import DEFAULT_MODEL
-from summarizers.text.language import foreign_report, looks_english
+from summarizers.text.document import Document
+from summarizers.text.language import NOT_ENGLISH, foreign_report, looks_english
+
+
+class _Chunk(NamedTuple):
+    articles: list[Article]
+    saved: list[list[str]]  # (predictions file, article)
 
 
 def run(arguments: Namespace) -> None:
@@ -29,15 +39,39 @@ def run(arguments: Namespace) -> None:
     for article in articles:  # a missing count should stop the run now, not minutes in
         protocol.counts.of(article)
     names = arguments.model or ([] if arguments.predictions else [DEFAULT_MODEL])
-    systems = [System.from_model(load(name), protocol) for name in names]
-    systems += [System.from_file(path, articles) for path in arguments.predictions]
+    job = Job(partial(_score, protocol), names, arguments.device)
+    files = [saved_summaries(path, articles) for path in arguments.predictions]
+    systems = [model.name for model in job.models] + [name for name, _ in files]
     if unusable:
         print(unusable_report(unusable), file=sys.stderr)
-    if foreign := sum(not all(map(looks_english, (each.text, *each.references))) for each in articles):
+    work = (
+        _Chunk(chunk, [[saved[str(article.id)] for article in chunk] for _, saved in files])
+        for chunk in chunks(articles)
+    )
+    scored, foreign = list[Scored](), 0
+    with (
+        tqdm(total=len(articles), unit=" articles", disable=None, leave=False) as progress,
+        closing(shared(job, work, arguments.workers)) as results,
+    ):
+        for _, (found, not_english) in results:
+            scored += found
+            foreign += not_english
+            progress.update(len(found))
+    if foreign:
         print(foreign_report(foreign), file=sys.stderr)
-    rows = evaluate(systems, tqdm(articles, unit=" articles", disable=None, leave=False), protocol)
-    rows = [row | {"unusable": len(unusable)} for row in rows]
+    rows = [row | {"unusable": len(unusable)} for row in report(systems, scored, protocol)]
     print(json.dumps(rows, indent=2) if arguments.json else table(rows, protocol.byte_limit))
+
+
+def _score(protocol: Protocol, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[Scored], int]:
+    """The articles' scores, and how many of them, or of their references, don't look like English."""
+    documents = [Document.from_text(article.text) for article in chunk.articles]
+    made = [[each.text for each in protocol.summarize_many(model, chunk.articles, documents)] for model in models]
+    scored, foreign = [], 0
+    for article, document, *summaries in zip(chunk.articles, documents, *made, *chunk.saved, strict=True):
+        scored.append(protocol.beside_lead(summaries, article, document))
+        foreign += NOT_ENGLISH in document.notices or not all(map(looks_english, article.references))
+    return scored, foreign
 
 
 def table(rows: Sequence[dict[str, Any]], byte_limit: int | None = None) -> str:

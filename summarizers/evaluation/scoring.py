@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,14 @@ from summarizers.models.base import Summarizer
 from summarizers.models.baselines import Lead
 from summarizers.summary import Summary
 from summarizers.text.document import TEXT_VERSION, Document
+
+
+class Scored(NamedTuple):
+    """One article's summaries: each system's, and last Lead's."""
+
+    scores: list[list[float]]  # (system, metric)
+    words: list[int]
+    domain: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,22 @@ class Protocol:
         count = self.counts.of(article)
         options |= {"skip_boilerplate": self.skip_boilerplate, "block_trigrams": self.block_trigrams}
         return model.summarize(document or article.text, count, **options)
+
+    def summarize_many(
+        self, model: Summarizer, articles: Sequence[Article], documents: Sequence[Document]
+    ) -> list[Summary]:
+        if "reference" in model.options:
+            return [self.summarize(model, *each) for each in zip(articles, documents, strict=True)]
+        counts = list(map(self.counts.of, articles))
+        return model.summarize_many(
+            documents, counts, skip_boilerplate=self.skip_boilerplate, block_trigrams=self.block_trigrams
+        )
+
+    def beside_lead(self, summaries: Sequence[str], article: Article, document: Document) -> Scored:
+        lead = replace(self, block_trigrams=False).summarize(Lead(), article, document)  # the usual baseline
+        texts = [*summaries, lead.text]
+        scores = {text: self.score(text, article) for text in set(texts)}
+        return Scored([scores[text] for text in texts], [len(text.split()) for text in texts], article.domain or "")
 
     def score(self, summary: str, article: Article) -> list[float]:
         return rouge(summary, article.references, byte_limit=self.byte_limit, mean=self.mean_of_references)
@@ -63,37 +87,44 @@ class System:
 
     @classmethod
     def from_file(cls, path: Path, articles: Sequence[Article]) -> "System":
-        summaries = read_predictions(path)
-        seen = set()
-        for article in articles:
-            if str(article.id) not in summaries:
-                raise InputError(f"{path} has no summary for id {article.id!r} ({article.where}).")
-            if str(article.id) in seen:
-                raise InputError(f"{article.where}: a second article with id {article.id!r}.")
-            seen.add(str(article.id))
-        name = path.name.removesuffix(".gz").removesuffix(".jsonl")
+        name, summaries = saved_summaries(path, articles)
         return cls(name, lambda article, _: summaries[str(article.id)])
+
+
+def saved_summaries(path: Path, articles: Sequence[Article]) -> tuple[str, dict[str, str]]:
+    """The name of a predictions file's system, and its summaries by id, with one for each of the articles."""
+    summaries = read_predictions(path)
+    seen = set()
+    for article in articles:
+        if str(article.id) not in summaries:
+            raise InputError(f"{path} has no summary for id {article.id!r} ({article.where}).")
+        if str(article.id) in seen:
+            raise InputError(f"{article.where}: a second article with id {article.id!r}.")
+        seen.add(str(article.id))
+    return path.name.removesuffix(".gz").removesuffix(".jsonl"), summaries
 
 
 def evaluate(systems: Sequence[System], articles: Iterable[Article], protocol: Protocol) -> list[dict[str, Any]]:
     """A row for each system, with scores from 0 to 100."""
-    lead = System.from_model(Lead(), replace(protocol, block_trigrams=False))  # the baseline stays the usual one
-    scores, words, domains = [], [], []
+    scored = []
     for article in articles:
         document = Document.from_text(article.text)
-        summaries = [system.summarize(article, document) for system in (*systems, lead)]
-        scored = {summary: protocol.score(summary, article) for summary in set(summaries)}
-        scores.append([scored[summary] for summary in summaries])
-        words.append([len(summary.split()) for summary in summaries])
-        domains.append(article.domain or "")
+        summaries = [system.summarize(article, document) for system in systems]
+        scored.append(protocol.beside_lead(summaries, article, document))
+    return report([system.name for system in systems], scored, protocol)
+
+
+def report(names: Sequence[str], scored: Sequence[Scored], protocol: Protocol) -> list[dict[str, Any]]:
+    """The rows that evaluate returns, from articles that are already scored."""
+    scores, words, domains = zip(*scored, strict=True)
     table, labels = np.array(scores), np.array(domains)  # (article, system, metric), (article,)
     rows = []
-    for column, system in enumerate(systems):
+    for column, name in enumerate(names):
         own = table[:, column]
         by_domain = {domain: own[labels == domain] for domain in sorted(set(domains) - {""})}
         rows.append(
             {
-                "model": system.name,
+                "model": name,
                 "articles": len(own),
                 **_estimate(own),
                 "versus_lead": _estimate(own - table[:, -1]),

@@ -1,0 +1,86 @@
+"""The work that any process can do: models, and what to do with them on a chunk of a corpus."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from sumlens.parallel.launcher import local_rank
+from summarizers import InputError, load
+from summarizers.devices import uses_gpu
+from summarizers.evaluation.corpus import Article
+from summarizers.models.base import Summarizer
+from summarizers.registry import BASELINES
+
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+_MOST_ARTICLES, _MOST_CHARACTERS = 32, 200_000
+
+
+def chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """An article's batch can sway its scores' last bits, so the corpus alone decides the cuts.
+
+    The first chunks are small, so that a short corpus is shared out too, and a slow model shows progress at once.
+    """
+    chunk: list[Article] = []
+    room, characters = 1, 0
+    for article in articles:
+        chunk.append(article)
+        characters += len(article.text)
+        if len(chunk) == room or characters >= _MOST_CHARACTERS:
+            yield chunk
+            chunk, room, characters = [], min(2 * room, _MOST_ARTICLES), 0
+    if chunk:
+        yield chunk
+
+
+class Job(Generic[Chunk, Result]):
+    """It is pickled without its models, which each process loads for its own device."""
+
+    def __init__(
+        self, work: Callable[[Sequence[Summarizer], Chunk], Result], names: Sequence[str], device: str
+    ) -> None:
+        self._work, self._names, self._device = work, names, device
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self._work, self._names, self._device)
+
+    @cached_property
+    def device(self) -> str:
+        if (self._device == "auto" and BASELINES.keys() >= set(self._names)) or not uses_gpu(self._device):
+            return "cpu"
+        import torch
+
+        return f"cuda:{local_rank() % torch.cuda.device_count()}"
+
+    @cached_property
+    def models(self) -> list[Summarizer]:
+        """On one thread: processes use the cores better, and sums then come out the same on any number of them."""
+        models = [load(name, self.device) for name in self._names]
+        os.environ["TOKENIZERS_PARALLELISM"] = "false"
+        threadpool_limits(1)
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(1)
+        return models
+
+    def __call__(self, chunk: Chunk) -> Result:
+        return self._work(self.models, chunk)
+
+    def attempt(self, chunk: Chunk, who: str) -> Result | Exception:
+        """An error is returned, in a form that survives pickling, for the process that prints."""
+        try:
+            return self(chunk)
+        except InputError as error:
+            return InputError(str(error))
+        except Exception as error:
+            return ChildProcessError(f"{who} failed with {type(error).__name__}: {error}")
+
+
+def settled(outcome: Result | Exception) -> Result:
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
