@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from summarizers.errors import InputError
 from summarizers.evaluation.oracle import Oracle
@@ -45,6 +44,8 @@ class LexRank(Summarizer):
 
 def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArray[np.float64]:
     """The stationary distribution. Each sentence counts as a document for idf."""
+    from scipy import sparse  # slow to import, and no other model needs it
+
     columns: dict[str, int] = {}
     cells = [(row, columns.setdefault(word, len(columns))) for row, line in enumerate(sentences) for word in line]
     counts = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))))

@@ -43,7 +43,7 @@ _RULES = [
             rf"""(?:file\ )?(?:{_PICTURE}|videos?|credits?|caption)(?:\ (?:credit|source|caption|copyright))?\ ?[:|©]
             | {_PICTURE}\ (?:courtesy|credit)\b | (?:{_PICTURE}\ (?:by|via)\ |credit\.\.\.){_ONLY_NAMES}
             | (?:image|media)\ (?:caption|copyright|source,) | (?:figure|fig\.)\ \d+\ ?[:.](?!\d)
-            | (?=.*{_AGENCY}|[^/]+\ [^/]+/.*\)$){_ONLY_NAMES}""",
+            | (?={_ONLY_NAMES})(?:.*{_AGENCY}|[^/]+\ [^/]+/.*\)$)""",
         ),
         (
             PROMOTION,
@@ -79,6 +79,8 @@ _FENCED = re.compile(r"\A---\r?\n\w+:.*?^---|^ {0,3}(```|~~~)[^`\n]*+\n.*?^ {0,3
 
 def in_code(text: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
     """Whether each span lies inside Markdown's fenced code or front matter."""
+    if not (text.startswith("---") or "```" in text or "~~~" in text):
+        return [False] * len(spans)
     edges = [edge for match in _FENCED.finditer(text) for edge in match.span()]
     return [bisect(edges, start) % 2 == 1 and end <= edges[bisect(edges, start)] for start, end in spans]
 

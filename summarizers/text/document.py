@@ -55,7 +55,7 @@ class Document:
         if not isinstance(text, str):
             raise InputError(f"Expected text, not {type(text).__name__}.")
         check_size(text)
-        plain = QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), text)
+        plain = QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), text) if ">" in text else text
         if plain.isupper():  # capitals then mark neither names nor sentences
             plain = plain.translate(_LOWER_CASE)
         style = Style.of(plain)
@@ -112,7 +112,7 @@ def _guess(text: str, style: Style, cut_past: int | None) -> str | None:
 
 
 def _pieces(text: str, start: int, end: int, longest: int) -> list[tuple[int, int]]:
-    if len(text[start:end].split()) <= longest:
+    if end - start <= 2 * longest or len(text[start:end].split()) <= longest:
         return [(start, end)]
     spans = [match.span() for match in re.compile(r"\S+").finditer(text, start, end)]
     count = len(spans) // _PIECE

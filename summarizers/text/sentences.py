@@ -2,63 +2,49 @@
 
 Punkt reads a copy of the block, of the same length, in which what would mislead it is masked, so the offsets that it
 finds hold for the original.
+
+Patterns that scan a whole text open on a rare character and then look behind it. `re` skips straight to such a
+character, where it would try a leading lookbehind at every position.
 """
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
-
-from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+from typing import Any
 
 from summarizers.text import abbreviations
 from summarizers.text.layout import LIST_MARKER, OTHER_STOPS
 
 _PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", '"""""\'\'        ')
 _INNER_STOP = re.compile(
+    r"(?<!\w)(?=\w*+\.)(?:"  # true of every branch, and quick to rule out
     rf"(?<![\w.'])(?!(?<=\d )ms\.)(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
     rf"|(?<![\w.'])(?i:{'|'.join(sorted(abbreviations.BEFORE_NUMBER))})\.(?= *\(?[A-Z]?\d)"
-    r"|(?<!\.)\b[A-Z]\.(?= [A-Z]\.)|^\d(?:\.\d+)+\.|(?<= )v\.|(?<= )\.(?=\w)"
+    r"|(?<!\.)\b[A-Z]\.(?= [A-Z]\.)|^\d(?:\.\d+)+\.|(?<= )v\.|(?<= )\.(?=\w))"
 )
-_ATTACHED_STOP = re.compile(r"(?<=\S)\.|\.(?=\S)")
+_ATTACHED_STOP = re.compile(r"\.(?:(?<=\S\.)|(?=\S))")
 _CITATIONS = re.compile(r"""(?<=[.!?"')])(?: ?\[(?:\d[\d, –-]{0,20}|[a-z]|citation needed|note \d+)\])+""")
-_CLOSING_EMPHASIS = re.compile(r"(?<=[.!?])[*_]+(?!\S)")
+_CLOSING_EMPHASIS = re.compile(r"[*_](?<=[.!?].)[*_]*(?!\S)")
 _FINAL_ELLIPSIS = re.compile(r"…(?= [A-Z][a-z])")
 _AFTER_NUMBER = re.compile(r"(?<=\d\. )[a-z]")
 _MISSING_SPACE = re.compile(
-    r"""(?:(?<=[a-z]{2})|(?<=\d\d)|(?<=[)"?%]))[.!?]["')]?(?=(?:[A-Z][a-z]+|[AI])[ ,'])"""
-    rf"|[{OTHER_STOPS}]+[」』）]*"
+    rf"[.!?{OTHER_STOPS}](?:(?<![.!?])[{OTHER_STOPS}]*[」』）]*"
+    r"""|(?:(?<=[a-z]{2}.)|(?<=\d\d.)|(?<=[)"?%].))["')]?(?=(?:[A-Z][a-z]+|[AI])[ ,']))"""
 )
 _LOWER_WORD = re.compile(r"[(]?[a-z]+\b|[,;:)\]]")
 _SPEECH_TAG = re.compile(r"(?:\w+ ){1,2}(?:said|asked|says|asks|wrote|added|shouted|replied) ?[.,]")
 _LOOSE_CLOSER = re.compile(r"""(?:[)\]]|''|["'])(?: +|$)""")
-_PAUSE = re.compile(rf"[.!?,;](?!\w)|[{OTHER_STOPS}]")
+_PAUSE = re.compile(rf"[.!?,;{OTHER_STOPS}](?:(?!\w)|(?<![.!?,;]))")
 _WORDS_TO_A_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
 _WORD_CHARACTER = re.compile(r"\w")
-_SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapitalized, inside a sentence
 
 
-class _Abbreviations(set[str]):
-    _DOTTED = re.compile(r"(?:[a-z]\.){1,6}[a-z]")
+@cache
+def _punkt() -> Any:
+    from summarizers.text.punkt import Punkt  # NLTK takes most of a second to import
 
-    def __contains__(self, word: object) -> bool:
-        return super().__contains__(word) or bool(self._DOTTED.fullmatch(str(word)))
-
-
-class _Contexts(dict[str, int]):
-    """Punkt's own defaultdict would keep every word that it is ever asked about."""
-
-    def __missing__(self, word: str) -> int:
-        return _SEEN_IN_LOWER_CASE if word in abbreviations.STARTERS else 0
-
-
-def _punkt() -> PunktSentenceTokenizer:
-    parameters = PunktParameters()
-    parameters.abbrev_types = _Abbreviations(abbreviations.GENERAL)
-    parameters.ortho_context = _Contexts()
-    return PunktSentenceTokenizer(parameters)
-
-
-_PUNKT = _punkt()
+    return Punkt()
 
 
 @dataclass(frozen=True)
@@ -71,11 +57,12 @@ class Style:
 
     @classmethod
     def of(cls, text: str) -> "Style":
-        capitals = len(re.findall(r"(?m)(?:^|[.!?] )\W{0,3}[A-Z]", text))
+        capitals = len(re.findall(r"[.!?\n](?:(?<=\n)|(?<!\n) )\W{0,3}[A-Z]", "\n" + text))
         words = len(text.split())
         return cls(
-            cased=capitals >= max(1, 2 * len(re.findall(r" [a-z]{3,20} ?\. (?=[a-z]+\b)", text))),
-            tokenized=len(re.findall(r"[^.] \.(?!\S| \.)", text)) > len(re.findall(r"\w{4}\.(?!\S)", text)),
+            cased=capitals >= max(1, 2 * len(re.findall(r" [a-z]{3,20}+ ?\. (?=[a-z]+\b)", text))),
+            tokenized=len(re.findall(r"\.(?<=[^.] \.)(?!\S| \.)", text))
+            > len(re.findall(r"\.(?<=\w{4}\.)(?!\S)", text)),
             punctuated=words <= _SHORTEST_UNPUNCTUATED or words <= _WORDS_TO_A_PAUSE * len(_PAUSE.findall(text)),
         )
 
@@ -83,7 +70,7 @@ class Style:
 def sentence_spans(block: str, style: Style) -> list[tuple[int, int]]:
     """Ordered, disjoint spans that cover everything in the block but white space."""
     masked = _mask(block, style)
-    candidates = {start for start, _ in _PUNKT.span_tokenize(masked, realign_boundaries=not style.tokenized)}
+    candidates = {start for start, _ in _punkt().span_tokenize(masked, realign_boundaries=not style.tokenized)}
     candidates.update(match.end() for match in _MISSING_SPACE.finditer(masked))
     starts = sorted(candidates - {0, len(block)})
     if style.tokenized:
@@ -97,7 +84,9 @@ def sentence_spans(block: str, style: Style) -> list[tuple[int, int]]:
 
 
 def _mask(block: str, style: Style) -> str:
-    masked = _CITATIONS.sub(lambda match: " " * len(match[0]), block.translate(_PLAIN))
+    masked = block.translate(_PLAIN)
+    if "[" in masked:
+        masked = _CITATIONS.sub(lambda match: " " * len(match[0]), masked)
     if marker := LIST_MARKER.match(masked):
         masked = marker[0].replace(".", "_") + masked[marker.end() :]
     if style.tokenized:

@@ -7,22 +7,22 @@ move and rewrite them; the marks in MARKS are kept.
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
-
-from nltk.stem.porter import PorterStemmer
+from functools import cache, lru_cache
+from typing import Any
 
 MARKS = (",", '"', ":", ";", "?", "!", "(", ")", "$", "%")
 
 _TOKEN = re.compile(
-    r"""
-      (?<=\d[.,:])\d+                                       # 1.5million, as 1.5 million
+    r"""\ ?(
+      (?-i:[A-Za-z]++)(?=[ ,.])(?<!nnot|onna|anna|otta|emme|imme)  # a short cut for most words
+    | (?<=\d[.,:])\d+                                       # 1.5million, as 1.5 million
     | (?:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b)|lem(?=me\b)|gim(?=me\b))
     | [^\W_]+(?=n['’]t\b)                                   # can't, as ca n't
     | (?:[^\W_]+[\u0300-\u036f\xad]*)+
     | -[lr][rsc]b- | `` | '' | [!?](?:\ ?[!?])* | ["“”„«»;()\[\]{}$£€¥₹%]
     | (?<!\d)[,:] | [,:](?!\d)
     | (?:(?<!\w)['‘’`]|['‘’`](?!\w))(?!(?:s|t|d|m|re|ve|ll)\b)  # a single quote, but no apostrophe
-    """,
+    )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SAME_MARK = {
@@ -36,18 +36,18 @@ _SAME_MARK = {
     for spelling in spellings.split()
 }
 _MARK_SET = frozenset(MARKS)
-_STEMMER = PorterStemmer()
 _LONGEST_WORD = 100  # characters; a longer run is no word to stem, and would swell the caches
 _CACHED_WORDS = 1 << 17
 
 
 def tokenize(sentence: str) -> tuple[str, ...]:
-    return tuple(map(_normalize, _TOKEN.findall(sentence)))
+    found = _TOKEN.findall(sentence)
+    return tuple(map(_plain if max(map(len, found), default=0) <= _LONGEST_WORD else _normalize, found))
 
 
 def word_spans(sentence: str) -> list[tuple[int, int]]:
     """Where each of words(tokenize(sentence)) lies in the sentence."""
-    return [match.span() for match in _TOKEN.finditer(sentence) if _normalize(match[0]) not in _MARK_SET]
+    return [match.span(1) for match in _TOKEN.finditer(sentence) if _normalize(match[1]) not in _MARK_SET]
 
 
 def words(tokens: Iterable[str]) -> list[str]:
@@ -65,7 +65,14 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _porter(word: str) -> str:
-    return str(_STEMMER.stem(word))
+    return str(_stemmer().stem(word))
+
+
+@cache
+def _stemmer() -> Any:
+    from nltk.stem.porter import PorterStemmer  # NLTK takes most of a second to import
+
+    return PorterStemmer()
 
 
 def _normalize(token: str) -> str:

@@ -1,0 +1,37 @@
+"""NLTK's Punkt (Kiss and Strunk 2006), with our abbreviations in place of a trained model."""
+
+import re
+
+from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+
+from summarizers.text import abbreviations
+
+_SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapitalized, inside a sentence
+_PLAIN_STOP = re.compile(r"""([A-Za-z]{2,}+|)\.(?: +[A-Za-z"]\S*|")""")
+
+
+class _Abbreviations(set[str]):
+    _DOTTED = re.compile(r"(?:[a-z]\.){1,6}[a-z]")
+
+    def __contains__(self, word: object) -> bool:
+        return super().__contains__(word) or bool(self._DOTTED.fullmatch(str(word)))
+
+
+class _Contexts(dict[str, int]):
+    """Punkt's own defaultdict would keep every word that it is ever asked about."""
+
+    def __missing__(self, word: str) -> int:
+        return _SEEN_IN_LOWER_CASE if word in abbreviations.STARTERS else 0
+
+
+class Punkt(PunktSentenceTokenizer):  # type: ignore[misc]
+    def __init__(self) -> None:
+        parameters = PunktParameters()
+        parameters.abbrev_types = _Abbreviations(abbreviations.GENERAL)
+        parameters.ortho_context = _Contexts()
+        super().__init__(parameters)
+
+    def text_contains_sentbreak(self, text: str) -> bool:
+        """Most stops follow a plain word that is no abbreviation. Punkt always breaks there, but is slow to say so."""
+        plain = _PLAIN_STOP.fullmatch(text)
+        return bool(plain and plain[1].lower() not in abbreviations.GENERAL) or super().text_contains_sentbreak(text)
