@@ -1,6 +1,6 @@
 """What every model returns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -35,6 +35,20 @@ class SentenceSet:
     score: float
 
 
+class _OnDemand:
+    """A field that takes a list, or a function that it calls for the list when the field is first read."""
+
+    def __get__(self, summary: "Summary | None", owner: type) -> list[Word]:
+        if summary is None:
+            return []
+        if callable(found := vars(summary)["words"]):
+            found = vars(summary)["words"] = found()
+        return found
+
+    def __set__(self, summary: "Summary", words: list[Word] | Callable[[], list[Word]]) -> None:
+        vars(summary)["words"] = [] if isinstance(words, _OnDemand) else words  # the default is the field itself
+
+
 @dataclass(frozen=True)
 class Summary:
     model: str
@@ -43,7 +57,8 @@ class Summary:
     steps: list[Step] = field(repr=False)  # in the order taken
     skipped: Mapping[int, str]  # sentences that the model did not read, each with its reason
     notices: list[str]
-    words: list[Word] = field(default_factory=list, repr=False)  # from models that score words
+    # From models that score words. Listing them takes a third as long as summarizing, and few callers look.
+    words: _OnDemand = field(default=_OnDemand(), repr=False)
     sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
     stop_chances: list[float] = field(default_factory=list)  # from a pointer that stops: before each pick, and after
 

@@ -8,10 +8,12 @@ import summarizers
 from sumlens.samples import samples
 from summarizers.models.length import Length
 from summarizers.models.wordcover import features
+from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.network import REPEATS, WordCover, WordCoverConfig
 from summarizers.models.wordcover.readability import Costs
 from summarizers.models.wordcover.search import Coverage, beam_search
 from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Document
 
 
@@ -22,10 +24,8 @@ def wordcover():
 
 def search(sentences, chances, reference_length, width=50):
     lengths = np.array([len(sentence) for sentence in sentences])
-    coverage = Coverage([np.array(sentence) for sentence in sentences], np.array(chances))
-    return list(
-        beam_search(coverage, lengths, reference_length, width=width, costs=Costs.none(len(lengths)), sizes=lengths)
-    )
+    coverage = Coverage(Bags(np.arange(len(lengths)).repeat(lengths), np.concatenate(sentences)), np.array(chances))
+    return list(beam_search(coverage, lengths, reference_length, width=width, costs=Costs(len(lengths)), sizes=lengths))
 
 
 def test_a_word_covered_twice_earns_only_its_second_chance():
@@ -58,7 +58,7 @@ def test_a_reading_groups_stems_and_bigrams_within_sentences(vocabulary):
 def test_other_articles_in_a_batch_change_no_prediction(vocabulary):
     network = WordCover(WordCoverConfig(), vocabulary).eval()
     short, long = network.read([["a", "b"], ["c", ",", "a"]]), network.read([list("abcdefgh")] * 6)
-    for alone, together in zip(network(features.batch([short])), network(features.batch([long, short])), strict=True):
+    for alone, together in zip(network(Words.of([short])), network(Words.of([long, short])), strict=True):
         torch.testing.assert_close(alone, together[-len(alone) :])
 
 

@@ -1,17 +1,16 @@
 """wordcover's objective: learn from every word and bigram whether the reference uses it."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from summarizers.models.wordcover import features
-from summarizers.models.wordcover.features import Reading, Words
+from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.network import REPEATS, WordCover
+from summarizers.models.wordcover.words import Words
 from summarizers.text.tokens import stems
 from training.cache import Example
 from training.data import TrainingData
@@ -23,7 +22,6 @@ _BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 f
 class Targets(NamedTuple):
     stems: Tensor  # how often the reference has each
     bigrams: Tensor
-    real_bigrams: Tensor
     sentences: Tensor
     log_length: Tensor
 
@@ -43,7 +41,7 @@ class WordChances(Objective):
     def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Words, Targets]:
         readings = [self.network.read(example.sentences[: self.settings.max_sentences]) for example in examples]
         columns = zip(*map(_targets, readings, examples), strict=True)
-        return features.batch(readings), Targets._make(torch.from_numpy(np.concatenate(c)).float() for c in columns)
+        return Words.of(readings), Targets._make(torch.from_numpy(np.concatenate(c)).float() for c in columns)
 
     def forward(self, words: Words, targets: Targets) -> Tensor:
         logits = self.network(words)
@@ -51,7 +49,7 @@ class WordChances(Objective):
         at_least = targets.stems[:, None] > torch.arange(REPEATS, device=targets.stems.device)
         loss = (
             entropy(logits.stems, at_least.float(), reduction="sum")
-            + _BIGRAM_WEIGHT * entropy(logits.bigrams, targets.bigrams, targets.real_bigrams, reduction="sum")
+            + _BIGRAM_WEIGHT * entropy(logits.bigrams, targets.bigrams, words.real_bigrams, reduction="sum")
             + _SENTENCE_WEIGHT * entropy(logits.sentences, targets.sentences, reduction="sum")
             + _LENGTH_WEIGHT * (logits.log_length - targets.log_length).square().sum()
         )
@@ -60,11 +58,12 @@ class WordChances(Objective):
 
 def _targets(reading: Reading, example: Example) -> tuple[np.ndarray, ...]:
     reference = stems(chain.from_iterable(example.reference))
-    counts = Counter(reference)
+    numbers = np.array([reading.stems.get(stem, -1) for stem in reference], np.intp)
+    known, count = numbers >= 0, reading.sentence[-1] + 1
+    pairs = known[:-1] & known[1:]
     return (
-        np.array([counts.get(stem, 0) for stem in reading.stems]),
-        np.isin(reading.bigram_keys, [reading.bigram_key(*pair) for pair in pairwise(reference)]),
-        reading.real_bigrams,
-        np.isin(np.arange(reading.sentence[-1] + 1), example.oracle),
+        np.bincount(numbers[known], minlength=len(reading.stems)),
+        reading.bigrams_among(numbers[:-1][pairs], numbers[1:][pairs]),
+        np.bincount(np.array(example.oracle, np.intp), minlength=count)[:count],
         np.log([len(reference)]),
     )

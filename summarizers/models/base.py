@@ -1,8 +1,9 @@
 """What all models share: checking the request, passing over boilerplate and repeats, and building the Summary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ class Selection:
     scores: NDArray[np.floating]
     steps: list[Step]
     notices: list[str] = field(default_factory=list)
-    words: list[Word] = field(default_factory=list)
+    words: Callable[[], list[Word]] = list
     sets: list[SentenceSet] = field(default_factory=list)
     stop_chances: list[float] = field(default_factory=list)
 
@@ -113,7 +114,7 @@ class Summarizer(ABC):
         scores[kept] = selection.scores
         steps = [_renumber(step, kept) for step in selection.steps]
         sets = [replace(found, indices=tuple(kept[index] for index in found.indices)) for found in selection.sets]
-        scored = [word._replace(sentence=kept[word.sentence]) for word in selection.words]
+        scored = partial(_renumber_words, selection.words, kept)
         return Summary(
             self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances
         )
@@ -132,6 +133,10 @@ def _read(text: str | Document, skip_boilerplate: bool) -> _Article:
         raise InputError("The text has no words.")
     kept = [index for index in range(len(document.sentences)) if index not in skipped]
     return _Article(document, skipped, notices, kept, [document.sentences[index] for index in kept])
+
+
+def _renumber_words(words: Callable[[], list[Word]], kept: list[int]) -> list[Word]:
+    return [Word(kept[word.sentence], *word[1:]) for word in words()]
 
 
 def _renumber(step: Step, kept: list[int]) -> Step:

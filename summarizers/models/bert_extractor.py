@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from summarizers.errors import InputError
 from summarizers.models.encoders import SentenceCNN
 from summarizers.models.extractor import Articles, Extractor, ExtractorConfig, token_windows
-from summarizers.models.layers import length_mask, pad_rows
+from summarizers.models.layers import length_mask, pad_rows, unpad_rows
 from summarizers.models.network import Tokens
 from summarizers.models.pretrained import LAYERS, Encoder, download_notice, load_encoder
 from summarizers.text.vocabulary import Vocabulary
@@ -101,7 +101,8 @@ class BertExtractor(Extractor):
             if self.pool:
                 rows = torch.arange(len(states), device=states.device)
                 states = nn.functional.embedding_bag(rows, states, articles.starts)
-            vectors = vectors + self.compare(similarities(pad_rows(states, articles.mask))[articles.mask])
+            cosines = similarities(pad_rows(states, articles.mask))
+            vectors = vectors + self.compare(unpad_rows(cosines, articles.mask, len(states)))
         return vectors if articles.words is None else vectors + super().sentences(articles.words)
 
 

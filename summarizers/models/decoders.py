@@ -54,7 +54,7 @@ class Pointer(nn.Module):
         """Teacher forcing: (article, step, sentence) logits for each step, given the picks before it."""
         inputs = torch.cat([self.first_input(encoded, mask), encoded.take_along_dim(picks[:, :-1, None], 1)], 1)
         logits, _, _ = self.attend(self.lstm(inputs)[0], self.keys(encoded), mask)
-        picked = nn.functional.one_hot(picks, mask.shape[1])
+        picked = picks[..., None] == torch.arange(mask.shape[1], device=mask.device)
         unavailable = (picked.cumsum(1) > picked) | ~mask[:, None]
         return logits.masked_fill(unavailable, NEVER)
 

@@ -109,9 +109,24 @@ class Extractor(Network):
         for name, value in options.items():
             if not isinstance(value, Real) or not math.fabs(value) <= _LARGEST_WEIGHT:
                 raise InputError(f"{name} must be a number within {_LARGEST_WEIGHT} of zero, not {value!r}.")
-        encoded = self(to_device(self.batch([[sentence.tokens for sentence in sentences]]), self.device), **options)
-        selection = self.decoder.select(encoded, sentences, length)
-        if isinstance(self.encoder, Transformer) and len(sentences) > self.config.window:
+        selection = self.decoder.select(self._encode([sentences], **options), sentences, length)
+        if self._needs_windows(sentences):
             notice = f"Long text: the Transformer read it in windows of up to {self.config.window} sentences."
             return replace(selection, notices=[notice])
         return selection
+
+    def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
+        if any(map(self._needs_windows, articles)):  # where they are cut would depend on the batch's longest
+            return super().select_many(articles, lengths)
+        encoded = self._encode(articles)
+        return [
+            self.decoder.select(encoded[row, None, : len(article)], article, length)
+            for row, (article, length) in enumerate(zip(articles, lengths, strict=True))
+        ]
+
+    def _encode(self, articles: Sequence[Sequence[Sentence]], **weights: float) -> Tensor:
+        batch = self.batch([[sentence.tokens for sentence in article] for article in articles])
+        return self(to_device(batch, self.device), **weights)
+
+    def _needs_windows(self, sentences: Sequence[Sentence]) -> bool:
+        return isinstance(self.encoder, Transformer) and len(sentences) > self.config.window

@@ -27,6 +27,12 @@ def pad_rows(rows: Tensor, mask: Tensor) -> Tensor:
     return nn.functional.embedding(places, rows) * mask[..., None]
 
 
+def unpad_rows(padded: Tensor, mask: Tensor, count: int) -> Tensor:
+    """The `count` rows that pad_rows was given. padded[mask] would wait for a GPU to count them."""
+    cells = torch.searchsorted(mask.flatten().cumsum(0), torch.arange(count, device=mask.device), right=True)
+    return padded.flatten(0, 1).index_select(0, cells)
+
+
 def group_max(rows: Tensor, members: Tensor, starts: Tensor) -> Tensor:
     """The maximum over each group of rows. Group g is members[starts[g]:starts[g + 1]]."""
     return nn.functional.embedding_bag(members, rows.float(), starts, mode="max")
@@ -43,9 +49,13 @@ class BiLSTM(nn.Module):
         self.backwards = nn.ModuleList(nn.LSTM(width, size - size // 2, batch_first=True) for width in inputs)
 
     def forward(self, rows: Tensor, mask: Tensor) -> Tensor:
-        positions = torch.arange(mask.shape[1], device=mask.device)
-        mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[..., None]
+        cells = torch.arange(mask.numel(), device=mask.device).view_as(mask)
+        mirror = torch.where(mask, 2 * cells[:, :1] + mask.sum(1, keepdim=True) - 1 - cells, cells)
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            behind = backwards(rows.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+            behind = _reorder(backwards(_reorder(rows, mirror))[0], mirror)
             rows = torch.cat([forwards(rows)[0], behind], -1)
         return rows  # (article, row, size)
+
+
+def _reorder(rows: Tensor, cells: Tensor) -> Tensor:
+    return rows.flatten(0, 1).index_select(0, cells.flatten()).view(rows.shape)

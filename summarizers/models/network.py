@@ -1,7 +1,7 @@
 """What a trained network offers, and the Summarizer that wraps one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 import torch
@@ -15,6 +15,7 @@ from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
+_CPU_TOKENS, _GPU_TOKENS = 6_000, 100_000  # in one forward pass; past the first, a CPU's cache overflows
 
 
 def working_device(name: str) -> torch.device:
@@ -47,6 +48,10 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...
 
+    def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
+        """For articles that fit in one forward pass."""
+        return list(map(self.select, articles, lengths))
+
 
 class TrainedSummarizer(Summarizer):
     def __init__(self, name: str, network: Network) -> None:
@@ -62,3 +67,26 @@ class TrainedSummarizer(Summarizer):
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         with torch.inference_mode():
             return self._network.select(sentences, length, **options)
+
+    def _select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
+        found: dict[int, Selection] = {}
+        with torch.inference_mode():
+            for batch in batches(articles, _CPU_TOKENS if self._network.device.type == "cpu" else _GPU_TOKENS):
+                selections = self._network.select_many([articles[i] for i in batch], [lengths[i] for i in batch])
+                found.update(zip(batch, selections, strict=True))
+        return [found[index] for index in range(len(articles))]
+
+
+def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterator[list[int]]:
+    """Indices of articles with about as many sentences, so that little is padding. A longer article goes alone."""
+    batch: list[int] = []
+    tokens = 0
+    for index in sorted(range(len(articles)), key=lambda index: len(articles[index])):
+        size = sum(len(sentence.tokens) for sentence in articles[index])
+        if batch and max(tokens + size, (len(batch) + 1) * len(articles[index])) > most_tokens:
+            yield batch
+            batch, tokens = [], 0
+        batch.append(index)
+        tokens += size
+    if batch:
+        yield batch

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from summarizers.models.base import Selection
-from summarizers.models.layers import BiLSTM, group_max, pad_rows, to_device
+from summarizers.models.layers import BiLSTM, to_device
 from summarizers.models.length import Length
 from summarizers.models.network import Network, Tokens
 from summarizers.models.wordcover import features
-from summarizers.models.wordcover.features import Reading, Words
+from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -38,14 +41,6 @@ class Logits(NamedTuple):
     log_length: Tensor  # (article,): of the reference, in words
 
 
-def _mean(rows: Tensor, groups: Tensor, sizes: Tensor) -> Tensor:
-    return rows.new_zeros(len(sizes), rows.shape[1]).index_add_(0, groups, rows) / sizes[:, None]
-
-
-def _max(rows: Tensor, groups: Tensor, sizes: Tensor) -> Tensor:
-    return group_max(rows, groups.argsort(stable=True), sizes.cumsum(0) - sizes)
-
-
 class Layer(nn.Module):
     """Each word hears from its neighbours, from the other uses of its stem, and from its sentence in context."""
 
@@ -53,20 +48,21 @@ class Layer(nn.Module):
         super().__init__()
         self.norm = nn.LayerNorm(size)
         self.convolve = nn.Linear(3 * size, size)
-        self.from_stem = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size), nn.ReLU())
+        self.from_stem = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size), nn.ReLU(inplace=True))
         self.sentence_norm = nn.LayerNorm(2 * size)
         self.lstm = BiLSTM(2 * size, size)
         self.from_sentence = nn.Linear(size, size)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, hidden: Tensor, words: Words, beside: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns (word, size) and (article, sentence, size)."""
+    def forward(self, hidden: Tensor, words: Words) -> tuple[Tensor, Tensor]:
+        """Returns (word, size) and (sentence, size). Sums are made in place, since fresh memory is much of the cost."""
         normed = nn.functional.pad(self.norm(hidden), (0, 0, 0, 1))  # the extra row lies past every sentence's edge
-        hidden = hidden + self.convolve(normed.index_select(0, beside).view(len(hidden), -1)).relu()
-        hidden = hidden + self.from_stem(_mean(hidden, words.stem, words.stem_sizes)).index_select(0, words.stem)
-        pooled = torch.cat([pool(hidden, words.sentence, words.sentence_sizes) for pool in (_mean, _max)], -1)
-        sentences = self.dropout(self.lstm(pad_rows(self.dropout(self.sentence_norm(pooled)), words.mask), words.mask))
-        return hidden + self.from_sentence(sentences[words.mask]).index_select(0, words.sentence), sentences
+        hidden = hidden + self.convolve(normed.index_select(0, words.beside).view(hidden.shape[0], -1)).relu_()
+        hidden = words.stems.spread(self.from_stem(words.stems.mean(hidden))).add_(hidden)
+        pooled = self.dropout(self.sentence_norm(words.sentences.pool(hidden)))
+        padded = self.lstm(nn.functional.embedding(words.grid, pooled), words.mask)
+        sentences = self.dropout(padded.flatten(0, 1).index_select(0, words.cells))
+        return words.sentences.spread(self.from_sentence(sentences)).add_(hidden), sentences
 
 
 class WordCover(Network):
@@ -82,7 +78,7 @@ class WordCover(Network):
         size = config.size
         self.register_buffer("rarity", torch.ones(len(vocabulary)))
         self.from_embedding = nn.Linear(config.embedding_size, size, bias=False)
-        self.from_features = nn.Linear(features.FEATURES + 2 * features.NEIGHBOURS, size)
+        self.from_features = nn.Linear(features.FEATURES, size)
         self.layers = nn.ModuleList(Layer(size, config.dropout) for _ in range(config.layers))
         self.norm = nn.LayerNorm(size)
         self.stem_hidden = nn.Linear(2 * size, size)
@@ -105,41 +101,49 @@ class WordCover(Network):
         rows = words.rows
         if self.training:
             rows = rows.masked_fill(torch.rand(len(rows), device=rows.device) < self.config.word_dropout, UNKNOWN)
-        neighbours = nn.functional.one_hot(words.neighbours, features.NEIGHBOURS).flatten(1)
-        described = torch.cat([words.features, neighbours], -1)
-        hidden = (self.from_embedding(self.embedding(rows)) + self.from_features(described)).float()
-
-        places = torch.arange(len(rows), device=rows.device)[:, None] + torch.arange(-1, 2, device=rows.device)
-        in_sentence = nn.functional.pad(words.sentence, (1, 1), value=-1)[places + 1] == words.sentence[:, None]
-        beside = places.masked_fill(~in_sentence, len(rows))  # (word, 3)
+        hidden = self.from_embedding(self.embedding(rows)).add_(self.from_features(words.features)).float()
         for layer in self.layers:
-            hidden, sentences = layer(hidden, words, beside.flatten())
+            hidden, sentences = layer(hidden, words)
         hidden = self.norm(hidden)
-        article = (sentences * words.mask[..., None]).sum(1) / words.mask.sum(1, keepdim=True)
+        article = words.articles.mean(sentences.float())
 
-        stems = torch.cat([pool(hidden, words.stem, words.stem_sizes) for pool in (_mean, _max)], -1)
-        stems = self.stem_hidden(stems) + self.from_article(article).index_select(0, words.stem_article)
+        stems = self.stem_hidden(words.stems.pool(hidden))
+        stems = stems.add_(self.from_article(article).index_select(0, words.stem_article)).relu_()
         first, second = self.bigram_halves(hidden).chunk(2, -1)
-        pairs = (first + nn.functional.pad(second, (0, 0, 0, 1)).index_select(0, beside[:, 2])).relu()
-        uses = self.bigram_head(pairs).float().clamp(-30, 30).exp()  # a bigram's odds add up over its uses
+        pairs = first.addcmul(second.roll(-1, 0), words.goes_on).relu_()
+        odds = self.bigram_head(pairs).squeeze(-1).float().clamp(-30, 30).exp()  # they add up over a bigram's uses
         return Logits(
-            self.stem_head(stems.relu()).float(),
-            (_mean(uses, words.bigram, words.bigram_sizes).squeeze(-1) * words.bigram_sizes).log(),
-            self.sentence_head(sentences[words.mask]).squeeze(-1).float(),
+            self.stem_head(stems).float(),
+            torch.zeros_like(words.real_bigrams).index_add_(0, words.bigram, odds).log(),
+            self.sentence_head(sentences).squeeze(-1).float(),
             self.length_head(article).squeeze(-1).float() + _TYPICAL_LOG_LENGTH,
         )
 
+    def forecasts(self, articles: Sequence[Tokens]) -> list[Forecast]:
+        rarity = self.rarity.cpu().numpy()
+        readings = [features.read(article, self.vocabulary, rarity) for article in articles]
+        logits = Logits(*(values.cpu().double() for values in self(to_device(Words.of(readings), self.device))))
+        stems = np.minimum.accumulate(logits.stems.sigmoid().numpy(), 1)
+        bigrams, sentences = logits.bigrams.sigmoid().numpy(), logits.sentences.sigmoid().numpy()
+        found = []
+        for reading, length in zip(readings, logits.log_length.exp().tolist(), strict=True):
+            own_stems, stems = _split(stems, len(reading.stems))
+            own_bigrams, bigrams = _split(bigrams, len(reading.bigram_keys))
+            own_sentences, sentences = _split(sentences, reading.sentence[-1] + 1)
+            own_bigrams *= reading.real_bigrams
+            found.append(Forecast(reading, rarity[reading.rows], own_stems, own_bigrams, own_sentences, length))
+        return found
+
     def forecast(self, article: Tokens) -> Forecast:
-        reading = self.read(article)
-        logits = Logits(*(values.cpu().double() for values in self(to_device(features.batch([reading]), self.device))))
-        return Forecast(
-            reading,
-            self.rarity.cpu().numpy()[reading.rows],
-            logits.stems.sigmoid().cummin(1).values.numpy(),
-            logits.bigrams.sigmoid().numpy() * reading.real_bigrams,
-            logits.sentences.sigmoid().numpy(),
-            logits.log_length.exp().item(),
-        )
+        return self.forecasts([article])[0]
 
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         return select(self.forecast([sentence.tokens for sentence in sentences]), sentences, length, **options)
+
+    def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
+        forecasts = self.forecasts([[sentence.tokens for sentence in article] for article in articles])
+        return list(map(select, forecasts, articles, lengths))
+
+
+def _split(chances: NDArray[np.float64], count: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    return chances[:count], chances[count:]

@@ -5,17 +5,18 @@ They are costs and not bans, so any length can still be met.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from summarizers.models.wordcover.bags import Bags
+from summarizers.models.wordcover.features import Ints
 from summarizers.text.document import Sentence
 from summarizers.text.layout import is_finished
 from summarizers.text.tokens import words
 
 FRAGMENT, CAPTION, HALF_QUOTE, STRANDED, BAD_OPENING, NEAR_DUPLICATE = 0.02, 0.01, 0.012, 0.003, 0.03, 0.02
+COMMON = 0
 _SHORTEST = 6  # words
 _SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
 
@@ -27,45 +28,50 @@ _LEANS_BACK = re.compile(
     re.VERBOSE,
 )
 _CAPTION = re.compile(
-    r"[(,] ?(?:pictured|seen here)\b|\( ?(?:left|right|above|below|centre|center|inset) ?[),]|^pictured\b", re.I
+    r"[(,] ?(?i:(?:pictured|seen here)\b|(?<!,)(?<!, )(?:left|right|above|below|centre|center|inset) ?[),])"
 )
+_OPENS_CAPTION = re.compile(r"pictured\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
 class Costs:
-    """Over candidate sentences in document order."""
+    """Over candidate sentences in document order. These are all zero."""
 
-    alone: NDArray[np.float64]
-    opening: NDArray[np.float64]  # for being the summary's first
-    together: sparse.csr_array  # symmetric
+    def __init__(self, candidates: int) -> None:
+        self._alone = np.zeros(candidates)
+        self._opening = np.zeros(candidates)  # for being the summary's first
 
-    @classmethod
-    def none(cls, candidates: int) -> "Costs":
-        return cls(np.zeros(candidates), np.zeros(candidates), sparse.csr_array((candidates, candidates)))
+    def together(self, picks: Ints) -> NDArray[np.float64]:
+        """(pick, candidate): the cost of having both."""
+        return np.zeros((len(picks), len(self._alone)))
 
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence], candidates: Sequence[int], content: sparse.csr_array) -> "Costs":
-        """`content` is (candidate, stem): 1 where the sentence has that uncommon stem."""
-        chosen = [sentences[index] for index in candidates]
+    def with_each(self, member: NDArray[np.bool_], against: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(set, candidate): the cost of each set once it has taken each candidate.
+
+        `against` is the sum of `together` over each set's members.
+        """
+        so_far = (member * (self._alone + against / 2)).sum(1, keepdims=True)
+        first = np.where(member.any(1), member.argmax(1), len(self._alone))
+        return so_far + self._alone + against + self._opening[np.minimum(first[:, None], np.arange(len(self._alone)))]
+
+
+class ReadingCosts(Costs):
+    def __init__(self, sentences: Sequence[Sentence], candidates: Sequence[int], content: Bags) -> None:
+        """`content` has each candidate's uncommon stems, and the item COMMON for the rest."""
         leans = np.array([index > 0 and _leans_back(sentences[index]) for index in candidates])
-        shared, sizes = (content @ content.T).tocoo(), content.sum(1)
-        alike = (shared.row < shared.col) & (
-            shared.data >= _SHARED * np.minimum(sizes[shared.row], sizes[shared.col]).clip(min=4)
-        )
-        supported = np.flatnonzero(leans[1:] & (np.diff(candidates) == 1))  # by the sentence before, if that is picked
-        rows, columns = np.append(shared.row[alike], supported), np.append(shared.col[alike], supported + 1)
-        values = np.repeat([NEAR_DUPLICATE, -STRANDED], [alike.sum(), len(supported)])
-        together = sparse.csr_array((values, (rows, columns)), shape=shared.shape)
-        return cls(
-            np.array([_flaws(one) for one in chosen]) + STRANDED * leans, BAD_OPENING * leans, together + together.T
-        )
+        self._alone = np.array([_flaws(sentences[index]) for index in candidates]) + STRANDED * leans
+        self._opening = BAD_OPENING * leans
+        self._content, self._uncommon = content, (content.items != COMMON).astype(np.intp)
+        self._sizes = content.sum(self._uncommon[content.columns])
+        self._indices = np.array(candidates)
+        self._support = np.where(leans, self._indices - 1, -1)  # the sentence that each needs before it
 
-    def with_each(self, member: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """(set, candidate): the cost of each set once it has taken each candidate."""
-        against = (self.together @ member.T).T
-        so_far = (member * (self.alone + against / 2)).sum(1, keepdims=True)
-        first = np.where(member.any(1), member.argmax(1), len(self.alone))
-        return so_far + self.alone + against + self.opening[np.minimum(first[:, None], np.arange(len(self.alone)))]
+    def together(self, picks: Ints) -> NDArray[np.float64]:
+        has = np.minimum(self._content.rows(picks), self._uncommon)
+        shared = self._content.sum(has.take(self._content.columns, 1))
+        alike = shared >= _SHARED * np.maximum(np.minimum(self._sizes[picks, None], self._sizes), 4)
+        alike[np.arange(len(picks)), picks] = False
+        supported = (self._support == self._indices[picks, None]) | (self._support[picks, None] == self._indices)
+        return np.asarray(NEAR_DUPLICATE * alike - STRANDED * supported)
 
 
 def _leans_back(sentence: Sentence) -> bool:
@@ -76,5 +82,6 @@ def _leans_back(sentence: Sentence) -> bool:
 def _flaws(sentence: Sentence) -> float:
     text = sentence.text
     fragment = len(words(sentence.tokens)) < _SHORTEST or not is_finished(text) or text.endswith(":")
+    caption = bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
     half_quote = sum(map(text.count, '"“”')) % 2
-    return FRAGMENT * fragment + CAPTION * bool(_CAPTION.search(text)) + HALF_QUOTE * half_quote
+    return FRAGMENT * fragment + CAPTION * caption + HALF_QUOTE * half_quote

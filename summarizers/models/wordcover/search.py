@@ -1,15 +1,15 @@
 """Expected ROUGE of a set of sentences, and a beam search for the set with the highest."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from summarizers.models.wordcover.bags import Bags
+from summarizers.models.wordcover.features import Ints
 from summarizers.models.wordcover.readability import Costs
 
-Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 
@@ -20,32 +20,23 @@ class Coverage:
     those chances over all uses.
     """
 
-    def __init__(self, sentences: Sequence[Ints], chances: Floats) -> None:
-        """`sentences` lists each candidate's n-grams; chances[g, j] is P(the reference has g more than j times)."""
-        grams, local = np.unique(np.concatenate(sentences), return_inverse=True)
-        owners = np.arange(len(sentences)).repeat([len(sentence) for sentence in sentences])
-        self.counts = sparse.csr_array((np.ones(len(local), dtype=np.intp), (owners, local)))
-        self._depth = chances.shape[1]
-        self._totals = np.pad(chances[grams].cumsum(1), ((0, 0), (1, 0)))  # (gram, uses): the hits of that many uses
+    def __init__(self, grams: Bags, chances: Floats) -> None:
+        """chances[g, j] is P(the reference has g more than j times)."""
+        self.grams, self._depth = grams, chances.shape[1]
+        totals = np.zeros((len(grams.items), self._depth + 1))  # (gram, uses): the hits of that many uses
+        chances[grams.items].cumsum(1, out=totals[:, 1:])
+        before, columns = np.arange(self._depth + 1), grams.columns[:, None]
+        after = np.minimum(before + grams.counts[:, None], self._depth)
+        self._gains = totals.take(columns * len(before) + after) - totals.take(grams.columns, 0)  # (entry, uses before)
+        self._rows = np.arange(0, self._gains.size, len(before))
 
     def gains(self, used: Ints) -> Floats:
         """(set, candidate): what each candidate adds to each set, given the (set, gram) uses so far."""
-        grams = self.counts.indices
-        before = used[:, grams]
-        totals = [self._totals[grams, np.minimum(uses, self._depth)] for uses in (before, before + self.counts.data)]
-        return np.add.reduceat(totals[1] - totals[0], self.counts.indptr[:-1], axis=1)
-
-    def add(self, used: Ints, candidates: Sequence[int]) -> Ints:
-        """The uses once each set has taken its candidate."""
-        used = used.copy()
-        for row, candidate in zip(used, candidates, strict=True):
-            own = slice(*self.counts.indptr[candidate : candidate + 2])
-            row[self.counts.indices[own]] += self.counts.data[own]
-        return used
+        before = np.minimum(used, self._depth).take(self.grams.columns, 1)
+        return self.grams.sum(self._gains.take(before + self._rows))
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     picks: tuple[int, ...]  # candidates, in the order added
     trail: tuple[float, ...]  # the score after each
     hits: float
@@ -72,27 +63,31 @@ def beam_search(
     are never in one set if clashes[i, j].
     """
     beam = [Found((), (), 0.0)]
-    used = np.zeros((1, coverage.counts.shape[1]), dtype=np.intp)
+    used = np.zeros((1, len(coverage.grams.items)), dtype=np.intp)
     member = np.zeros((1, len(lengths)), dtype=bool)
+    against = np.zeros((1, len(lengths)))
     while True:
         hits = np.array([found.hits for found in beam])[:, None] + coverage.gains(used)
-        scores = 2 * hits / ((member @ lengths)[:, None] + lengths + reference_length) - costs.with_each(member)
+        scores = 2 * hits / ((member @ lengths + reference_length)[:, None] + lengths)
+        scores -= costs.with_each(member, against)
         scores[member | ((member @ sizes)[:, None] + sizes > limit)] = -np.inf
         if clashes is not None:
             scores[member @ clashes] = -np.inf
         grown: dict[frozenset[int], tuple[int, int]] = {}
-        for flat in (-scores).argsort(axis=None, kind="stable").tolist():
+        # A set scores alike in any order. Rounding lets the order from the best parent win, and not float noise.
+        ranked = (-scores.round(10)).argsort(axis=None, kind="stable")
+        for flat in ranked[: np.count_nonzero(scores > -np.inf)].tolist():
             parent, candidate = divmod(flat, len(lengths))
-            if len(grown) == width or scores[parent, candidate] == -np.inf:
-                break
             grown.setdefault(frozenset((*beam[parent].picks, candidate)), (parent, candidate))
+            if len(grown) == width:
+                break
         if not grown:
             return
-        parents, added = map(list, zip(*grown.values(), strict=True))
         beam = [
-            Found((*beam[p].picks, c), (*beam[p].trail, float(scores[p, c])), float(hits[p, c]))
-            for p, c in grown.values()
+            Found((*beam[p].picks, c), (*beam[p].trail, scores.item(p, c)), hits.item(p, c)) for p, c in grown.values()
         ]
-        used, member = coverage.add(used[parents], added), member[parents]
-        member[np.arange(len(beam)), added] = True
         yield beam
+        parents, added = np.array(list(grown.values())).T
+        used, against = used[parents] + coverage.grams.rows(added), against[parents] + costs.together(added)
+        member = member[parents]
+        member[np.arange(len(beam)), added] = True

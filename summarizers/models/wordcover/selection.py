@@ -4,17 +4,18 @@ import heapq
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from summarizers.models.base import Selection
 from summarizers.models.length import NEARLY_FULL, Length
 from summarizers.models.trigrams import Trigrams
-from summarizers.models.wordcover.features import Ints, Reading
-from summarizers.models.wordcover.readability import Costs
+from summarizers.models.wordcover.bags import Bags
+from summarizers.models.wordcover.features import Floats, Ints, Reading
+from summarizers.models.wordcover.readability import COMMON, Costs, ReadingCosts
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
@@ -51,12 +52,16 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
 
     lengths = np.bincount(forecast.reading.sentence)
-    spans = [
-        slice(end - count, end) for end, count in zip(lengths.cumsum()[candidates], lengths[candidates], strict=True)
-    ]
-    costs = Costs.of(sentences, candidates.tolist(), _content(forecast, spans)) if readable else Costs.none(len(spans))
+    is_candidate = np.zeros(len(sentences), dtype=bool)
+    is_candidate[candidates] = True
+    inside = is_candidate[forecast.reading.sentence]  # the candidates' words
+    owners = np.arange(len(candidates)).repeat(lengths[candidates])
+    costs = Costs(len(candidates))
+    if readable:
+        content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)
+        costs = ReadingCosts(sentences, candidates.tolist(), Bags(owners, content[inside]))
     beams = beam_search(
-        _coverage(forecast, spans),
+        _coverage(forecast, inside, owners),
         lengths[candidates],
         aim,
         width=max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
@@ -68,7 +73,9 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     best = heapq.nlargest(_SETS_KEPT, _finalists(beams, length, sizes[candidates]), key=lambda found: found.score)
     steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
     sets = [SentenceSet(tuple(candidates[sorted(found.picks)].tolist()), found.score) for found in best]
-    return Selection(forecast.sentences, steps, words=_words(forecast, sentences), sets=sets)
+    stems, stem = list(forecast.reading.stems), forecast.reading.stem
+    words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
+    return Selection(forecast.sentences, steps, words=words, sets=sets)
 
 
 def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> list[Found]:
@@ -96,28 +103,21 @@ def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
     return clashes
 
 
-def _coverage(forecast: Forecast, spans: Sequence[slice]) -> Coverage:
+def _coverage(forecast: Forecast, inside: NDArray[np.bool_], owners: Ints) -> Coverage:
     """Stems and bigrams in one table. A bigram can hit only once."""
-    bigrams = np.pad(forecast.bigrams[:, None], ((0, 0), (0, forecast.stems.shape[1] - 1)))
-    chances = np.concatenate([(1 - BIGRAM_SHARE) * forecast.stems, BIGRAM_SHARE * bigrams])
-    grams = np.stack([forecast.reading.stem, forecast.reading.bigram + len(forecast.stems)], 1)
-    return Coverage([grams[span].ravel() for span in spans], chances)
+    stems, reading = len(forecast.stems), forecast.reading
+    chances = np.zeros((stems + len(forecast.bigrams), forecast.stems.shape[1]))
+    chances[:stems], chances[stems:, 0] = (1 - BIGRAM_SHARE) * forecast.stems, BIGRAM_SHARE * forecast.bigrams
+    grams = np.concatenate([reading.stem[inside], stems + reading.bigram[inside]])
+    return Coverage(Bags(np.concatenate([owners, owners]), grams), chances)
 
 
-def _content(forecast: Forecast, spans: Sequence[slice]) -> sparse.csr_array:
-    found = [np.unique(forecast.reading.stem[span][forecast.rarity[span] > COMMONPLACE]) for span in spans]
-    starts = np.cumsum([0, *map(len, found)])
-    return sparse.csr_array((np.ones(starts[-1]), np.concatenate(found), starts), (len(spans), len(forecast.stems)))
-
-
-def _words(forecast: Forecast, sentences: Sequence[Sentence]) -> list[Word]:
-    reading, stems = forecast.reading, list(forecast.reading.stems)
+def _words(sentences: Sequence[Sentence], stems: list[str], stem: Ints, chance: Floats, rarity: Floats) -> list[Word]:
+    """The arrays have a row for each word."""
     places = (
         (index, sentence.start + start, sentence.start + end)
         for index, sentence in enumerate(sentences)
         for start, end in word_spans(sentence.text)
     )
-    facts = zip(reading.stem.tolist(), forecast.stems[reading.stem, 0].tolist(), forecast.rarity.tolist(), strict=True)
-    return [
-        Word(*place, stems[stem], chance, rarity) for place, (stem, chance, rarity) in zip(places, facts, strict=True)
-    ]
+    facts = zip(map(stems.__getitem__, stem.tolist()), chance.tolist(), rarity.tolist(), strict=True)
+    return [Word(*place, *fact) for place, fact in zip(places, facts, strict=True)]
