@@ -22,7 +22,7 @@ from training.experiments.main import training_sizes
 def test_shipped_results_are_of_the_shipped_checkpoints_and_text_path(name):
     results, remedy = read_results(name), f"Stale: run `sumlens experiment {name} --data DIR`."
     shipped = {model: checkpoint_hash(folder) for model, folder in registry.checkpoints_in(registry.SHIPPED).items()}
-    assert results.checkpoints == shipped, remedy
+    assert results.checkpoints == ({} if EXPERIMENTS[name].trains else shipped), remedy
     assert results.text_version == TEXT_VERSION, remedy
     assert "/" not in results.command
 
@@ -59,8 +59,10 @@ def data(tmp_path, toy_corpus, monkeypatch):
 
 
 def test_all_experiments_agree_with_evaluate_and_hold_no_text_or_path(sumlens, data, tmp_path):
-    status, printed, _ = sumlens("experiment", "all", "--data", data, "--out", "out")
-    assert status == 0 and printed.split() == [str(Path("out", f"{name}.json")) for name in EXPERIMENTS]
+    status, printed, errors = sumlens("experiment", "all", "--data", data, "--out", "out")
+    names = ["main", "position-bias", "repetition", "sentence-length"]
+    assert status == 0 and printed.split() == [str(Path("out", f"{name}.json")) for name in names]
+    assert "Skipped: shuffle needs cnndm/train*" in errors
     word = json.loads((data / "cnndm/test.jsonl").read_text().splitlines()[0])["summary"].split()[1]
     for path in [*Path("out").iterdir(), *(tmp_path / "cache").rglob("*.json")]:
         assert word not in path.read_text() and str(tmp_path) not in path.read_text()
@@ -130,6 +132,9 @@ def test_only_a_full_run_on_the_same_corpora_renews_the_shipped_file(sumlens, da
     [
         (["mian", "--data", "corpora"], "Unknown experiment 'mian': choose from main, "),
         (["main", "--data", "corpora/cnndm"], "not a folder of corpora: it needs cnndm/test*"),
+        (["main", "knowledge", "--data", "corpora"], "knowledge needs cnndm/train*, and one file glove/*.txt or"),
+        (["main", "--data", "corpora", "--set", "seed=1"], "main trains nothing"),
+        (["shuffle", "--data", "corpora", "--set", "epoch=1"], "did you mean epochs?"),
         (["main", "--data", "nowhere"], "not a folder of corpora"),
         (["main", "--data", "corpora", "--out", "."], "main.json is not a results file"),
     ],

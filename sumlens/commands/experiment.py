@@ -1,11 +1,14 @@
-"""sumlens experiment: measure the tables that the app shows."""
+"""sumlens experiment: rebuild the papers' tables, and measure those that the app shows."""
 
 import sys
 from argparse import Namespace
 from pathlib import Path
 
+from sumlens.commands.experiment_report import report
+from sumlens.commands.logs import training_log
+from summarizers import InputError
 from summarizers.evaluation.results import SHIPPED, Results, read_results, result_names, write_results
-from training.experiments.catalogue import chosen, run_experiment
+from training.experiments.catalogue import EXPERIMENTS, chosen, lacking, run_experiment
 from training.experiments.lab import Lab
 
 ELSEWHERE = Path("runs", "results")
@@ -13,23 +16,38 @@ ELSEWHERE = Path("runs", "results")
 
 def run(arguments: Namespace) -> None:
     names = chosen(arguments.names)
+    if arguments.set and not any(EXPERIMENTS[name].trains for name in names):
+        raise InputError(f"--set changes training, and {names[0]} trains nothing: it measures the shipped checkpoints.")
     folder = arguments.out or ELSEWHERE
     for name in set(names) & set(result_names(folder)):
         read_results(name, folder)  # some other file of that name should stop the run now, and not be replaced
-    lab = Lab(arguments.data, arguments.preset)
-    for name in names:
-        results = run_experiment(name, lab)
+    lab = Lab(arguments.data, arguments.preset, arguments.device, arguments.set)
+    for name in _possible(names, arguments.names, lab):
+        with training_log():
+            results = run_experiment(name, lab)
+        if text := report(results):
+            print(text, file=sys.stderr)
         renews = arguments.out is None and _renews_shipped(results)
         if not renews and arguments.out is None:
-            print(f"The app's {name} tables stay as they are: this run has another preset or data.", file=sys.stderr)
+            print(f"The app's {name} tables stay as they are: this run has other settings or data.", file=sys.stderr)
         print(write_results(results, SHIPPED if renews else folder), flush=True)
 
 
+def _possible(names: list[str], named: list[str], lab: Lab) -> list[str]:
+    """`all` means all that the data allows."""
+    causes = {name: cause for name in names if (cause := lacking(name, lab))}
+    if refused := [cause for name, cause in causes.items() if name in named]:
+        raise InputError(refused[0])
+    for cause in causes.values():
+        print(f"Skipped: {cause}", file=sys.stderr)
+    return [name for name in names if name not in causes]
+
+
 def _renews_shipped(results: Results) -> bool:
-    """Only the shipped size, on the very corpora that the shipped file was measured on."""
+    """Only the shipped size and settings, on the very corpora that the shipped file was measured on."""
 
     def hashes(of: Results) -> dict[str, list[str]]:
         return {corpus["corpus"]: corpus["sha256"] for corpus in of.data}
 
-    shipped = results.preset == "cpu" and results.name in result_names(SHIPPED)
+    shipped = results.command.endswith("--preset cpu") and results.name in result_names(SHIPPED)
     return shipped and hashes(results) == hashes(read_results(results.name, SHIPPED))

@@ -1,7 +1,10 @@
 """The papers' own figures, which are kept in a file apart from ours."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
 
 from summarizers.evaluation.results import SHIPPED, Results, Row
 from summarizers.evaluation.rouge import METRICS
@@ -14,8 +17,36 @@ class Paper:
     figures: list[Row]
 
 
+@dataclass(frozen=True)
+class Original:
+    """The table of a paper that an experiment rebuilds."""
+
+    source: str
+    claims: dict[str, float]
+    tables: dict[str, dict[str, dict[str, list[float]]]]
+
+    def beside(self, key: str, rows: Sequence[Row]) -> list[Row]:
+        """The rows of our table of that key, with the paper's figures where it has any. Those start with published_."""
+        if key == "claims":
+            return [row | {"published_difference": self.claims.get(row["claim"])} for row in rows]
+        found = (self.tables.get(key, {}).get(row["corpus"], {}).get(row["model"], []) for row in rows)
+        return [
+            row | {f"published_{metric}": value for metric, value in zip_longest(METRICS, figures)}
+            for row, figures in zip(rows, found, strict=True)
+        ]
+
+
+def _read() -> dict[str, Any]:
+    return tomllib.loads((SHIPPED / "published.toml").read_text("utf-8"))
+
+
 def published() -> list[Paper]:
-    return [Paper(**paper) for paper in tomllib.loads((SHIPPED / "published.toml").read_text("utf-8"))["papers"]]
+    return [Paper(**paper) for paper in _read()["papers"]]
+
+
+def originals() -> dict[str, Original]:
+    """By experiment."""
+    return {name: Original(**values) for name, values in _read()["experiments"].items()}
 
 
 def beside(main: Results) -> list[Row]:

@@ -1,10 +1,8 @@
 """What a summary of an article amounts to in numbers. Every table of a corpus is made from these; they hold no text."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from summarizers.evaluation.corpus import Article
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.position import pick_places
 from summarizers.evaluation.repetition import repetition
@@ -30,17 +28,17 @@ class Recorder:
         self.article = article
         self.document = Document.from_text(article.text)
         self._scores: dict[object, list[float]] = {}
-        self._records: dict[object, Record] = {}
+        self._summaries: dict[object, tuple[str, Record]] = {}  # with their records, but for the scores
 
     def record(self, model: Summarizer, protocol: Protocol) -> Record:
-        key = model, repr(replace(protocol, counts=SentenceCounts(protocol.counts.of(self.article))))
-        if key not in self._records:
+        key = model, protocol.counts.of(self.article), protocol.skip_boilerplate, protocol.block_trigrams
+        if key not in self._summaries:
             summary = protocol.summarize(model, self.article, self.document)
-            scores, picks = self._score(summary.text, protocol), [step.index for step in summary.steps]
-            self._records[key] = Record(
-                scores, pick_lengths(summary), picks, *pick_places(summary), repetition(summary)
-            )
-        return self._records[key]
+            picks = [step.index for step in summary.steps]
+            unscored = Record([], pick_lengths(summary), picks, *pick_places(summary), repetition(summary))
+            self._summaries[key] = summary.text, unscored
+        text, unscored = self._summaries[key]
+        return unscored._replace(rouge=self._score(text, protocol))
 
     def record_text(self, summary: str, protocol: Protocol) -> Record:
         """For a summary that was written, not picked: it has only scores and lengths."""

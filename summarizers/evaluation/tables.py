@@ -52,11 +52,11 @@ def _several_estimates(keys: Sequence[str], parts: Sequence[ArrayLike]) -> list[
     table = np.hstack(parts, dtype=float)
     rows: list[Row] = [{} for _ in parts]
     for (row, key), mean, ends in zip(product(rows, keys), table.mean(0), bootstrap.interval(table), strict=True):
-        row |= _with_interval(key, mean, *ends)
+        row |= with_interval(key, mean, *ends)
     return rows
 
 
-def _with_interval(key: str, value: float, low: float, high: float) -> Row:
+def with_interval(key: str, value: float, low: float, high: float) -> Row:
     return {key + end: round(float(number), 4) for end, number in (("", value), ("_low", low), ("_high", high))}
 
 
@@ -132,7 +132,7 @@ def positions(runs: Iterable[Run]) -> Table:
 
 def _pos_bias(records: Sequence[Record]) -> Row:
     first = np.array([position.shares(record.places[:1], record.sentences) for record in records])
-    return _with_interval("pos_bias", *position.pos_bias(first))
+    return with_interval("pos_bias", *position.pos_bias(first))
 
 
 def repetitions(runs: Iterable[Run]) -> Table:

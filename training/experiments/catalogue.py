@@ -7,13 +7,31 @@ from typing import NamedTuple
 from summarizers.errors import InputError
 from summarizers.evaluation.results import Results, Table
 from summarizers.text.document import TEXT_VERSION
-from training.experiments import behaviour, main
+from training.experiments import ablations, behaviour, channel, domains, main, seeds
 from training.experiments.lab import Lab
+from training.experiments.trials import as_typed
+
+# What an experiment can need besides cnndm/test*, and whether a lab has it.
+TRAIN, DOMAINS, DOMAINS_TRAIN = "cnndm/train*", "domains/NAME/test*", "domains/NAME/train*"
+PRETRAIN, GLOVE = "domains/NAME/train* or --set pretrain=CORPUS", "one file glove/*.txt or --set glove=FILE"
+_HAS: dict[str, Callable[[Lab], object]] = {
+    TRAIN: lambda lab: lab.news.can_train,
+    DOMAINS: lambda lab: lab.domains,
+    DOMAINS_TRAIN: lambda lab: any(corpus.can_train for corpus in lab.domains),
+    PRETRAIN: lambda lab: lab.trials.overrides.get("pretrain") or _HAS[DOMAINS_TRAIN](lab),
+    GLOVE: lambda lab: lab.glove,
+}
 
 
 class Experiment(NamedTuple):
     title: str
     measure: Callable[[Lab], dict[str, Table]]
+    needs: tuple[str, ...] = ()
+
+    @property
+    def trains(self) -> bool:
+        """Otherwise it measures the shipped checkpoints."""
+        return TRAIN in self.needs
 
 
 EXPERIMENTS = {
@@ -21,6 +39,16 @@ EXPERIMENTS = {
     "position-bias": Experiment("Positional bias", behaviour.position_bias),
     "repetition": Experiment("Repetition at six sentences", behaviour.repetition),
     "sentence-length": Experiment("Sentence length at six sentences", behaviour.sentence_length),
+    "seeds": Experiment("The spread over three seeds", seeds.seeds, (TRAIN,)),
+    "domains": Experiment("Four architectures in each domain", domains.domains, (TRAIN, DOMAINS_TRAIN)),
+    "shuffle": Experiment("Training on shuffled articles", ablations.shuffle, (TRAIN,)),
+    "disentangle": Experiment("Content against position", ablations.disentangle, (TRAIN,)),
+    "knowledge": Experiment("Word vectors, BERT and transfer", ablations.knowledge, (TRAIN, GLOVE, PRETRAIN)),
+    "bert-context": Experiment("BERT with and without context", ablations.bert_context, (TRAIN,)),
+    "reinforcement": Experiment("Reinforcement learning", ablations.reinforcement, (TRAIN,)),
+    "out-of-domain": Experiment("Trained on news, tested elsewhere", channel.out_of_domain, (TRAIN, DOMAINS)),
+    "data-efficiency": Experiment("Training on fewer articles", channel.data_efficiency, (TRAIN,)),
+    "penalty": Experiment("DeepChannel's attention penalty", channel.penalty, (TRAIN,)),
 }
 
 
@@ -30,10 +58,18 @@ def chosen(names: Sequence[str]) -> list[str]:
     return list(EXPERIMENTS if "all" in names else dict.fromkeys(names))
 
 
+def lacking(name: str, lab: Lab) -> str | None:
+    """Why the experiment can't run on the lab's data, if it can't."""
+    missing = [need for need in EXPERIMENTS[name].needs if not _HAS[need](lab)]
+    return f"{name} needs {', and '.join(missing)}, which {lab.data} lacks." if missing else None
+
+
 def run_experiment(name: str, lab: Lab) -> Results:
-    lab.used.clear()
-    title, measure = EXPERIMENTS[name]
-    tables = measure(lab)
+    lab.used, lab.checkpoints = {}, {}
+    experiment = EXPERIMENTS[name]
+    tables = experiment.measure(lab)
     # Only the folder's name: the file may be published, and a path says nothing on another machine.
-    command = shlex.join(["sumlens", "experiment", name, "--data", lab.data.name or ".", "--preset", lab.preset])
-    return Results(name, title, command, lab.preset, TEXT_VERSION, list(lab.used.values()), lab.checkpoints, tables)
+    words = ["sumlens", "experiment", name, "--data", lab.data.name or ".", "--preset", lab.preset]
+    words += [word for change in as_typed(lab.trials.overrides) if experiment.trains for word in ("--set", change)]
+    data = list(lab.used.values())
+    return Results(name, experiment.title, shlex.join(words), lab.preset, TEXT_VERSION, data, lab.checkpoints, tables)

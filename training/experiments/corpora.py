@@ -1,4 +1,4 @@
-"""The test sets in a folder of corpora: cnndm/test* and domains/NAME/test*."""
+"""What a folder of corpora holds: cnndm/, domains/NAME/ and glove/."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +23,15 @@ _DOMAINS = {
     "pubmed": ("PubMed trials", 8),
     "earnings": ("Earnings calls", 2),
     "meetings": ("Meetings", 7),
+    # The papers' own, for those who have them.
+    "nytimes": ("NYTimes", 2),
+    "washingtonpost": ("WashingtonPost", 1),
+    "foxnews": ("FoxNews", 1),
+    "theguardian": ("TheGuardian", 1),
+    "nydailynews": ("NYDailyNews", 1),
+    "wsj": ("WSJ", 1),
+    "usatoday": ("USAToday", 1),
+    "duc2007": ("DUC 2007", 3),
 }
 
 
@@ -37,6 +46,10 @@ class HeldOut:
     @cached_property
     def hashes(self) -> list[str]:
         return [file_hash(file)[:16] for file in corpus_files(self.folder)]
+
+    @property
+    def can_train(self) -> bool:
+        return bool(set(split_files(self.folder, "train")) - set(corpus_files(self.folder)))
 
     @cached_property
     def articles(self) -> list[Article]:
@@ -57,6 +70,11 @@ def domains(data: Path) -> list[HeldOut]:
     found = {folder.name: folder for folder in sorted(data.glob("domains/*")) if _has_tests(folder)}
     known = _DOMAINS | {name: (name, DEFAULT_SENTENCES) for name in found if name not in _DOMAINS}
     return [HeldOut(found[name], *facts) for name, facts in known.items() if name in found]
+
+
+def glove_file(data: Path) -> Path | None:
+    found = sorted(data.glob("glove/[!.]*.txt*"))
+    return found[0] if len(found) == 1 else None
 
 
 def _has_tests(folder: Path) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.scoring import Protocol
 from summarizers.evaluation.tables import Run
+from summarizers.models.base import Summarizer
 from summarizers.models.pretrained import storing_means
 from training.cache import cache_folder
 from training.experiments import corpora, store
 from training.experiments.corpora import HeldOut
 from training.experiments.store import Job
+from training.experiments.trials import Trials
 
 Jobs = Mapping[str, Job]  # by model
 
@@ -28,24 +30,31 @@ def checkpoint_hash(folder: Path) -> str:
     return hashlib.sha256(json.dumps([card["sha256"], card["config"]], sort_keys=True).encode()).hexdigest()[:16]
 
 
+def job(model: Summarizer, identity: str, protocol: Protocol) -> Job:
+    """`identity` is a checkpoint's hash, or a baseline's name."""
+    scoring = () if protocol == Protocol(protocol.counts) else (protocol.signature,)
+    return Job((identity, str(protocol.counts), *scoring), partial(Recorder.record, model=model, protocol=protocol))
+
+
 class Lab:
-    def __init__(self, data: Path, preset: str) -> None:
+    def __init__(self, data: Path, preset: str, device: str = "auto", overrides: Sequence[str] = ()) -> None:
         self.data, self.preset = data, preset
         self.news, self.domains = corpora.news(data), corpora.domains(data)
-        self.models = {name: registry.load(name) for name in registry.available()}
-        self.folders = {name: registry.SHIPPED / name for name in self.models if name not in registry.BASELINES}
-        self.checkpoints = {name: checkpoint_hash(folder) for name, folder in self.folders.items()}
+        self.trials = Trials(preset, device, overrides)
+        self.glove = self.trials.overrides.get("glove") or corpora.glove_file(data)
         self.used: dict[str, dict[str, Any]] = {}  # the data read, by its place in the folder
+        self.checkpoints: dict[str, str] = {}  # the hash of each shipped one that was measured
+
+    @cached_property
+    def models(self) -> dict[str, Summarizer]:
+        """The shipped ones, and the baselines."""
+        return {name: registry.load(name) for name in registry.available()}
 
     def jobs(self, counts: SentenceCounts) -> Jobs:
-        """Every model, at these lengths."""
-        return {
-            name: Job(
-                (self.checkpoints.get(name, name), str(counts)),
-                partial(Recorder.record, model=model, protocol=Protocol(counts)),
-            )
-            for name, model in self.models.items()
-        }
+        """Each of those, at these lengths."""
+        hashes = {name: checkpoint_hash(registry.SHIPPED / name) for name in self.models.keys() - registry.BASELINES}
+        self.checkpoints |= {name: hashes[name] for name in self.models if name in hashes}
+        return {name: job(model, hashes.get(name, name), Protocol(counts)) for name, model in self.models.items()}
 
     def run(self, corpus: HeldOut, lengths: Mapping[str, Jobs], limit: int | None = None) -> dict[str, Run]:
         """A run for each length, in one pass over the corpus's first articles."""
@@ -65,7 +74,8 @@ class Lab:
 
     def note(self, path: Path, hashes: Sequence[str], articles: int) -> None:
         name = path.relative_to(self.data).as_posix()
-        self.used[name] = {"corpus": name, "sha256": list(hashes), "articles": articles}
+        most = max(articles, self.used.get(name, {}).get("articles", 0))
+        self.used[name] = {"corpus": name, "sha256": list(hashes), "articles": most}
 
 
 def news_parts(run: Run) -> list[Run]:

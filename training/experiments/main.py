@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from summarizers import registry
 from summarizers.checkpoint import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
@@ -74,7 +75,7 @@ def _models(lab: Lab) -> Table:
     rows: list[Row] = []
     for name, model in lab.models.items():
         if "reference" not in model.options:
-            card = read_card(lab.folders[name]) if name in lab.folders else {"parameters": 0, "data": []}
+            card = {"parameters": 0, "data": []} if name in registry.BASELINES else read_card(registry.SHIPPED / name)
             trained_on = sum(training_sizes(card).values())
             milliseconds = round(speed.median_milliseconds(model, texts), 2)
             rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})

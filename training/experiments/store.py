@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from summarizers.evaluation.corpus import Article
@@ -13,6 +12,7 @@ from summarizers.evaluation.records import Record, Recorder
 from summarizers.files import staged
 from training.cache import cache_folder
 from training.experiments.corpora import HeldOut
+from training.experiments.sharing import share
 
 CHUNK = 50  # articles
 _RECORD_VERSION = 1  # raise it when a record's fields change, or the code that picks or scores sentences
@@ -29,20 +29,15 @@ def records(corpus: HeldOut, count: int, jobs: Sequence[Job]) -> list[list[Recor
     chunks = [range(start, min(start + CHUNK, count)) for start in range(0, count, CHUNK)]
     folders = {cache_folder("records", _RECORD_VERSION, corpus.hashes, job.key): job for job in jobs}
     locks = cache_folder("locks", corpus.hashes)
-    locks.mkdir(parents=True, exist_ok=True)
-
     waiting = [chunk for chunk in chunks if not all(_file(folder, chunk).exists() for folder in folders)]
+
+    def fill(chunk: range) -> None:
+        missing = {path: job for at, job in folders.items() if not (path := _file(at, chunk)).exists()}
+        _compute(corpus.articles[chunk.start : chunk.stop], missing)
+        bar.update(len(chunk))
+
     with tqdm(total=sum(map(len, waiting)), desc=corpus.title, unit=" articles", disable=None, leave=False) as bar:
-        for timeout in (0, -1):  # first what no other process is working on; then wait for the rest
-            for chunk in list(waiting):
-                try:
-                    with FileLock(locks / str(chunk.start), timeout):
-                        missing = {path: job for at, job in folders.items() if not (path := _file(at, chunk)).exists()}
-                        _compute(corpus.articles[chunk.start : chunk.stop], missing)
-                except Timeout:
-                    continue
-                waiting.remove(chunk)
-                bar.update(len(chunk))
+        share({locks / str(chunk.start): chunk for chunk in waiting}, fill)
 
     found = {
         job.key: [Record(*fields) for chunk in chunks for fields in json.loads(_file(folder, chunk).read_bytes())]

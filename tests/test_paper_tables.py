@@ -1,0 +1,103 @@
+"""The experiments that train their own models, on a toy corpus."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sumlens.cli import main
+from summarizers.checkpoint import read_card
+from summarizers.evaluation.published import originals
+from summarizers.evaluation.results import read_results
+from training.experiments import designs, trials
+from training.experiments.catalogue import EXPERIMENTS
+from training.experiments.lab import Lab
+
+TRAINING = [name for name, experiment in EXPERIMENTS.items() if experiment.trains]
+TINY = ["train_limit=8", "valid_limit=2", "size=16", "filters=4", "embedding_size=8", "feed_forward=8", "layers=1"]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory, toy_corpus):
+    folder = tmp_path_factory.mktemp("corpora")
+    for name, first in {"cnndm": 0, "domains/bbc": 6}.items():
+        (folder / name).mkdir(parents=True)
+        for split, count in {"train": 40, "valid": 3, "test": 6}.items():
+            lines = (toy_corpus / f"{split}.jsonl").read_text().splitlines(keepends=True)
+            (folder / name / f"{split}.jsonl").write_text("".join(lines[first : first + count]))
+    (folder / "glove").mkdir()
+    (folder / "glove/tiny.txt").write_text("kaba 1 0 2\nmoba 0 1 -1\n")
+    return folder
+
+
+def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, monkeypatch, capsys):
+    trained, train = [], trials.train
+    monkeypatch.setattr(trials, "train", lambda plans, *rest: trained.append(plans[0]) or train(plans, *rest))
+    monkeypatch.setenv("SUMLENS_CACHE", str(tmp_path / "cache"))
+    sets = [word for change in (*TINY, f"bert={tiny_bert}") for word in ("--set", change)]
+    command = ["--data", str(data), "--preset", "quick", "--out", str(tmp_path / "out"), *sets]
+    assert main(["experiment", *TRAINING, *command]) == 0
+    assert "Taking position away lowers the score" in capsys.readouterr().err
+    results = {name: read_results(name, tmp_path / "out") for name in TRAINING}
+
+    # 21 for the seeds; then 4, 2, 4, 12, 1, 3, 12 and 3 more, and none for out-of-domain.
+    assert len(trained) == 62
+    assert main(["experiment", "shuffle", *command]) == 0 and len(trained) == 62
+    for path in (tmp_path / "out").iterdir():
+        assert str(data.parent) not in path.read_text()
+    assert results["shuffle"].command.endswith(f"--set layers=1 --set bert={tiny_bert.name}")
+
+    def row(name, table, model):
+        return next(row for row in results[name].tables[table].rows if row["model"] == model)
+
+    shared = {"domains": "transformer-seqlab", "disentangle": "α=1, β=1", "seeds": "transformer-seqlab, run 1"}
+    assert len({row(name, "training", model)["checkpoint"] for name, model in shared.items()}) == 1
+    assert len({one["checkpoint"] for one in results["knowledge"].tables["training"].rows}) == 16
+    assert "alpha=4.0" in row("disentangle", "training", "α=√d, β=1")["settings"]
+    assert row("data-efficiency", "scores", "wordcover, 29 articles")["training"] == 29
+    assert row("reinforcement", "scores", "lstm-pointer-rl")["sentences"] == "own"
+    assert [plan.corpora[0].name for plan in trained if plan.name == "wordcover"] == ["cnndm"] * 3
+    assert all(plan.settings.rouge_weight == 0 for plan in trained if plan.name == "deepchannel")
+
+    claim = results["shuffle"].tables["claims"].rows[1]
+    lstm, transformer = (
+        row("shuffle", "scores", model)["rouge1"] - row("shuffle", "scores", f"{model}, shuffled")["rouge1"]
+        for model in designs.POINTERS
+    )
+    assert claim["difference"] == pytest.approx(lstm - transformer, abs=1e-3)
+
+    lab = Lab(data, "quick", "cpu", [*TINY, f"bert={tiny_bert}"])
+    (folder,) = lab.trials.trained([designs.on_so_many(lab, "deepchannel", 287)])
+    evaluate = ["evaluate", str(data / "domains/bbc"), "-m", str(folder), "-n", "3", "--bytes", "75", "--json"]
+    capsys.readouterr()
+    main(evaluate)
+    (expected,) = json.loads(capsys.readouterr().out)
+    assert row("out-of-domain", "recall75", "deepchannel")["rouge1"] == pytest.approx(expected["rouge1"], abs=2e-4)
+
+
+def test_a_run_is_keyed_by_its_data_and_not_by_where_that_lies(data, tmp_path):
+    def checkpoint(folder):
+        lab = Lab(folder, "quick", "cpu", TINY)
+        return lab.trials.trained([designs.on_news(lab, "lstm-seqlab")])[0]
+
+    copy = Path(shutil.copytree(data, tmp_path / "copy"))
+    assert checkpoint(copy) == checkpoint(data)
+    shutil.copy(copy / "domains/bbc/train.jsonl", copy / "cnndm/train.jsonl")
+    assert read_card(checkpoint(copy))["data"] != read_card(checkpoint(data))["data"]
+
+
+def test_the_paper_preset_keeps_the_papers_settings(data):
+    lab = Lab(data, "paper", "cpu")
+    plan = lab.trials.plan(designs.on_news(lab, "lstm-pointer-bert"))
+    assert (plan.settings.train_limit, plan.settings.rouge_weight, plan.config.bert_unit) == (None, 0, "tokens")
+    assert lab.trials.plan(designs.on_so_many(lab, "deepchannel", 2871)).settings.train_limit == 2871
+
+
+@pytest.mark.parametrize("name", originals())
+def test_each_published_figure_names_a_row_of_ours(name):
+    tables, original = read_results(name).tables, originals()[name]
+    assert set(original.claims) <= {row["claim"] for row in tables["claims"].rows}
+    for key, corpora in original.tables.items():
+        ours = {row["model"] for row in tables[key].rows}
+        assert all(set(figures) <= ours for figures in corpora.values())

@@ -1,0 +1,107 @@
+"""Zhong et al.'s experiments on CNN/DailyMail, each of which varies one thing."""
+
+import math
+from collections.abc import Mapping
+
+from summarizers.evaluation.results import Table
+from training.experiments import claims, seeds
+from training.experiments.claims import Claim, by_rouge
+from training.experiments.contest import ZHONG, Contest
+from training.experiments.designs import ARCHITECTURES, POINTERS, on_news, plainly
+from training.experiments.lab import Lab
+from training.experiments.trials import Trial
+
+
+def shuffle(lab: Lab) -> dict[str, Table]:
+    """Figure 2. Only the training articles are shuffled."""
+    shuffled = {f"{model}, shuffled": on_news(lab, model, shuffle=True) for model in POINTERS}
+    (lstm, transformer), (lstm_shuffled, transformer_shuffled) = POINTERS, shuffled
+    return _tables(
+        lab,
+        {model: on_news(lab, model) for model in POINTERS} | shuffled,
+        Claim("hurts", "Training on shuffled articles lowers the score", POINTERS, list(shuffled)),
+        Claim(
+            "robust",
+            "The Transformer loses less by it than the LSTM",
+            [lstm, transformer_shuffled],
+            [lstm_shuffled, transformer],
+            scale=2,
+        ),
+    )
+
+
+def disentangle(lab: Lab) -> dict[str, Table]:
+    """Table 4: the Transformer's input is alpha x sentence + beta x position."""
+    model = "transformer-seqlab"
+    weights = {"0": 0.0, "1": 1.0, "√d": math.sqrt(lab.trials.plan(on_news(lab, model)).config.size)}
+    trials = {
+        f"α={alpha}, β={beta}": on_news(lab, model, alpha=weights[alpha], beta=weights[beta])
+        for alpha, beta in (("1", "0"), ("√d", "1"), ("1", "1"), ("1", "√d"), ("0", "1"))
+    }
+    content, more_content, even, more_position, position = trials
+    return _tables(
+        lab,
+        trials,
+        Claim("position", "Taking position away lowers the score", [even], [content]),
+        Claim("alone", "Position alone beats content alone", [position], [content]),
+        Claim("content", "Adding content to position raises the score", [even], [position]),
+        Claim("even", "An even mix beats one that leans either way", [even], [more_content, more_position]),
+    )
+
+
+def knowledge(lab: Lab) -> dict[str, Table]:
+    """Table 5."""
+    nothing = {"glove": None, "pretrain": None}
+    sources = {
+        "": nothing,
+        "-glove": nothing | {"glove": lab.glove},
+        "-bert": nothing,
+        "-transfer": nothing | {"pretrain": lab.trials.overrides.get("pretrain") or lab.data / "domains"},
+    }
+    trials = {
+        model + suffix: on_news(lab, model + suffix, **values)
+        for suffix, values in sources.items()
+        for model in ARCHITECTURES
+    }
+    plain, glove, bert, transfer = ([model + suffix for model in ARCHITECTURES] for suffix in sources)
+    return _tables(
+        lab,
+        trials,
+        Claim("bert", "BERT beats word2vec", bert, plain),
+        Claim("glove", "GloVe does worse than word2vec trained on the corpus", plain, glove),
+        Claim("transfer", "Pre-training on other corpora helps", transfer, plain),
+        Claim("transfer-pointer", "That pre-training hurts lstm-pointer", ["lstm-pointer"], ["lstm-pointer-transfer"]),
+    )
+
+
+def bert_context(lab: Lab) -> dict[str, Table]:
+    """Section 4.3.3. The paper doesn't name the architecture; its figures are nearest to lstm-pointer's."""
+    trials = {
+        label: on_news(lab, "lstm-pointer-bert", bert_unit="sentences", bert_context=context)
+        for label, context in {"a sentence at a time": "sentence", "the whole article": "article"}.items()
+    }
+    alone, whole = trials
+    return _tables(
+        lab,
+        {"lstm-pointer": on_news(lab, "lstm-pointer")} | trials,
+        Claim("context", "BERT does better reading the whole article than a sentence at a time", [whole], [alone]),
+    )
+
+
+def reinforcement(lab: Lab) -> dict[str, Table]:
+    """Table 6. A ROUGE term in the supervised loss would already have done what the reward is for."""
+    models = plain, reinforced, bert, both = [f"lstm-pointer{end}" for end in ("", "-rl", "-bert", "-bert-rl")]
+    return _tables(
+        lab,
+        {model: plainly(lab, model) for model in models},
+        Claim("rl", "Reinforcement learning raises the pointer's score", [reinforced], [plain]),
+        Claim("bert-rl", "It still does with BERT", [both], [bert]),
+        spread=seeds.plain_spread(lab, [plain]),
+    )
+
+
+def _tables(lab: Lab, trials: Mapping[str, Trial], *claimed: Claim, spread: float | None = None) -> dict[str, Table]:
+    contest = Contest(lab, trials)
+    run = contest.run(lab.news, ZHONG)
+    verdicts = claims.table(by_rouge(claimed, [run], seeds.spread(lab) if spread is None else spread))
+    return {"claims": verdicts, "scores": contest.scores([run]), "training": contest.training()}

@@ -1,0 +1,114 @@
+"""Shi et al.'s experiments on DeepChannel. lstm-seqlab stands for their SummaRuNNer, which also labels sentences."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from summarizers import registry
+from summarizers.evaluation import tables
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.scoring import Protocol
+from training.experiments import claims, seeds
+from training.experiments.claims import ROUGE1, Claim, by_rouge, judge
+from training.experiments.contest import Contest, at
+from training.experiments.designs import on_so_many, plainly
+from training.experiments.lab import Lab
+
+CHANNEL, LABELLER = "deepchannel", "lstm-seqlab"
+_MODELS = (CHANNEL, LABELLER, "lstm-pointer", "wordcover")
+_SIZES = (287, 2871, 28_711)  # a thousandth, a hundredth and a tenth of CNN/DailyMail
+_QUICK_SIZES = (29, 91, 287)
+_ALPHAS = (0, 0.001, 0.01, 0.1)
+_HEATMAPS = 500  # articles
+_BYTES = (75, 275)
+
+
+def _sizes(lab: Lab) -> tuple[int, int, int]:
+    return _QUICK_SIZES if lab.preset == "quick" else _SIZES
+
+
+def data_efficiency(lab: Lab) -> dict[str, Table]:
+    """Table 4."""
+    sizes = _sizes(lab)
+    names = {model: [f"{model}, {size:,} articles" for size in sizes] for model in _MODELS}
+    trials = {name: on_so_many(lab, m, size) for m in _MODELS for name, size in zip(names[m], sizes, strict=True)}
+    contest, ours, theirs = Contest(lab, trials), names[CHANNEL], names[LABELLER]
+    run = contest.run(lab.news, at(3))
+    claimed = [
+        Claim("lead", f"On {sizes[2]:,} articles DeepChannel beats Lead", ours[2:], ["lead"]),
+        Claim("tenth", f"On {sizes[2]:,} articles it beats a sentence labeller", ours[2:], theirs[2:]),
+        Claim("hundredth", f"On {sizes[1]:,} articles it beats a sentence labeller", ours[1:2], theirs[1:2]),
+        Claim(
+            "loses-less",
+            "It loses less than the labeller when the data shrinks",
+            [ours[0], theirs[2]],
+            [ours[2], theirs[0]],
+            scale=2,
+        ),
+    ]
+    spread = seeds.plain_spread(lab, [CHANNEL, LABELLER], at(3))
+    verdicts = claims.table(by_rouge(claimed, [run], spread))
+    return {"claims": verdicts, "scores": contest.scores([run]), "training": contest.training()}
+
+
+def out_of_domain(lab: Lab) -> dict[str, Table]:
+    """Table 3. Below the paper's size, the models are data-efficiency's largest."""
+    contest = Contest(
+        lab, {m: plainly(lab, m) if lab.preset == "paper" else on_so_many(lab, m, _sizes(lab)[2]) for m in _MODELS}
+    )
+    recalls = {
+        f"recall{limit}": Protocol(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
+    }
+    runs = [contest.runs(corpus, {**at(corpus.sentences), **recalls}) for corpus in lab.domains]
+    reruns = seeds.reruns(lab, [CHANNEL, LABELLER], plainly)
+    others = [reruns.runs(corpus, recalls) for corpus in lab.domains]
+
+    found, verdicts = {"scores": contest.scores([own[0] for own in runs])}, []
+    for place, (key, limit) in enumerate(zip(recalls, _BYTES, strict=True)):
+        limited = [replace(own[place + 1], sentences="3") for own in runs]
+        method = (
+            f"Stemmed ROUGE recall with summary and reference cut to {limit} bytes, from 0 to 100, averaged over an "
+            "article's references. The difference from Lead is paired."
+        )
+        found[key] = replace(contest.scores(limited), title=f"Recall at {limit} bytes", method=method)
+        claim = Claim(
+            key, f"Out of domain, at {limit} bytes, DeepChannel beats a sentence labeller", [CHANNEL], [LABELLER]
+        )
+        spread = seeds.widest([CHANNEL, LABELLER], [ROUGE1.values(own[place]) for own in others])
+        verdicts.append(judge(claim, "ROUGE-1 recall", list(map(ROUGE1.values, limited)), spread))
+    return {"claims": claims.table(verdicts), **found, "training": contest.training()}
+
+
+def penalty(lab: Lab) -> dict[str, Table]:
+    """Table 6, and Figures 3 and 4 over many articles."""
+    contest = Contest(lab, {f"α={alpha}": plainly(lab, CHANNEL, penalty=alpha) for alpha in _ALPHAS})
+    none, chosen, _, most = contest.folders
+    run = contest.run(lab.news, at(3))
+    claimed = [
+        Claim("helps", "The penalty at 0.001 raises the score", [chosen], [none]),
+        Claim("too-much", "At 0.1 it does worse than at 0.001", [chosen], [most]),
+    ]
+    verdicts = by_rouge(claimed, [run], seeds.plain_spread(lab, [CHANNEL], at(3)))
+
+    values = {label: _penalties(lab, folder) for label, folder in contest.folders.items()}
+    reruns = {label: _penalties(lab, folder) for label, folder in seeds.reruns(lab, [CHANNEL], plainly).folders.items()}
+    claim = Claim("attention", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen])
+    verdicts.append(judge(claim, "Equation 5", [values], seeds.widest([CHANNEL], [reruns])))
+    rows: list[Row] = [
+        {"model": label, "articles": len(own)} | tables.estimates(["penalty"], [[one] for one in own])
+        for label, own in values.items()
+    ]
+    method = "Equation 5 on each article's reference summary. Lower is sharper, and shared more evenly."
+    columns = tables.MODEL | tables.ARTICLES | {"penalty": Column("Penalty", 2)}
+    return {
+        "claims": claims.table(verdicts),
+        "scores": contest.scores([run]),
+        "attention": Table("The attention's penalty", method, columns, rows),
+        "training": contest.training(),
+    }
+
+
+def _penalties(lab: Lab, folder: Path) -> list[float]:
+    model = registry.load(folder, lab.trials.device)
+    articles = lab.news.articles[: 50 if lab.preset == "quick" else _HEATMAPS]
+    return [model.salience(article.text, article.references[0]).penalty for article in articles]

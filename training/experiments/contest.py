@@ -1,0 +1,90 @@
+"""Models that an experiment trains, scored beside Lead on the same articles, and the tables that say so."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from summarizers import registry
+from summarizers.checkpoint import read_card
+from summarizers.evaluation import tables
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
+from training.experiments.corpora import HeldOut
+from training.experiments.designs import TEST_ARTICLES
+from training.experiments.lab import Lab, checkpoint_hash, job
+from training.experiments.trials import Trial, as_typed
+
+Lengths = Mapping[str, Protocol]  # by the name that tables give each
+ZHONG: Lengths = {TWO_OR_THREE: Protocol(SentenceCounts(3, {"cnn": 2}))}
+
+
+def at(sentences: int) -> Lengths:
+    return {str(sentences): Protocol(SentenceCounts(sentences))}
+
+
+class Contest:
+    def __init__(self, lab: Lab, trials: Mapping[str, Trial]) -> None:
+        """It trains them, unless that has been done. The keys name them in tables."""
+        self._lab, self._trials = lab, trials
+        self.folders = dict(zip(trials, lab.trials.trained(trials.values()), strict=True))
+        self.cards = {label: read_card(folder) for label, folder in self.folders.items()}
+
+    def runs(
+        self, corpus: HeldOut, lengths: Lengths, baselines: Sequence[str] = ("lead",), most: int | None = None
+    ) -> list[Run]:
+        """One for each length."""
+        lab = self._lab
+        models = {name: (registry.load(name), name) for name in baselines}
+        for label, folder in self.folders.items():
+            models[label] = registry.load(folder, lab.trials.device), checkpoint_hash(folder)
+        jobs = {
+            length: {label: job(*model, self._protocol(label, protocol)) for label, model in models.items()}
+            for length, protocol in lengths.items()
+        }
+        limit = TEST_ARTICLES[lab.preset]
+        return list(lab.run(corpus, jobs, limit and min(limit, most or limit)).values())
+
+    def run(self, corpus: HeldOut, length: Lengths, baselines: Sequence[str] = ("lead",)) -> Run:
+        return self.runs(corpus, length, baselines)[0]
+
+    @staticmethod
+    def _protocol(label: str, protocol: Protocol) -> Protocol:
+        return replace(protocol, counts=SentenceCounts()) if label.endswith("-rl") else protocol
+
+    def scores(self, runs: Sequence[Run]) -> Table:
+        table = tables.scores(runs)
+        rows = [
+            row
+            | {"sentences": OWN if row["model"].endswith("-rl") else row["sentences"]}
+            | {"base": self._trials[row["model"]].model if row["model"] in self._trials else row["model"]}
+            | {"training": self._articles(row["model"])}
+            for row in table.rows
+        ]
+        return replace(table, columns=table.columns | {"training": Column("Training articles")}, rows=rows)
+
+    def _articles(self, label: str) -> int:
+        return sum(corpus["train"] for corpus in self.cards[label]["data"]) if label in self.cards else 0
+
+    def training(self) -> Table:
+        """This also notes their data for the results file."""
+        rows: list[Row] = []
+        for label, trial in self._trials.items():
+            card, corpus = self.cards[label], trial.corpus.name
+            self._lab.note(trial.corpus / "train", card["data"][0]["sha256"], self._articles(label))
+            rows.append(
+                {"corpus": corpus, "model": label, "training": self._articles(label), "parameters": card["parameters"]}
+                | {"validation": card["validation"]["rouge1"], "hardware": card["hardware"]}
+                | {"checkpoint": checkpoint_hash(self.folders[label])}
+                | {"settings": shlex.join(as_typed(self._lab.trials.changes(trial)))}
+            )
+        columns = {"corpus": Column("Trained on")} | tables.MODEL | {"training": Column("Training articles")}
+        columns |= {"parameters": Column("Parameters"), "validation": Column("Validation ROUGE-1", 2)}
+        columns |= {"settings": Column("Changes to the preset"), "hardware": Column("Hardware")}
+        method = "Each change is a --set of sumlens train. An -rl model starts from the one without -rl."
+        return Table("How each model was trained", method, columns, rows)
+
+
+def joined(parts: Sequence[Table]) -> Table:
+    return replace(parts[0], rows=[row for part in parts for row in part.rows])

@@ -1,0 +1,87 @@
+"""The models that experiments train. Each is kept in the cache under all that decides it, so tables share them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from training.cache import cache_folder, file_hash
+from training.experiments.sharing import share
+from training.overrides import parse_override
+from training.plan import Plan, _settable, plans
+from training.presets import Values
+from training.recipes import RECIPES, recipe_for
+from training.run import make_accelerator, train
+
+_TRIAL_VERSION = 1  # raise it when a change to the code changes what training gives
+_PATHS = ("glove", "pretrain", "start", "bert")
+
+
+@dataclass(frozen=True)
+class Trial:
+    model: str
+    corpus: Path
+    setup: Values  # the experiment's changes to the preset, which --set overrides in turn
+    variable: Values = field(default_factory=dict)  # what the experiment varies, which nothing overrides
+    start: "Trial | None" = None
+
+
+class Trials:
+    def __init__(self, preset: str, device: str, overrides: Sequence[str]) -> None:
+        types = {key: kind for recipe in RECIPES.values() for key, kind in _settable(recipe).items()}
+        self.overrides: Values = dict(parse_override(override, types) for override in overrides)
+        self.device = str(make_accelerator(device).device)
+        self._preset, self._asked_device = preset, device
+        self._hash = cache(file_hash)
+
+    def changes(self, trial: Trial) -> Values:
+        """From the preset: what `sumlens train` would need after --set, but for the checkpoint to start from."""
+        values = trial.setup | self.overrides | trial.variable
+        return {key: value for key, value in values.items() if key in _settable(recipe_for(trial.model))}
+
+    def plan(self, trial: Trial) -> Plan:
+        """This trains the model that it starts from, if it has one."""
+        changes = self.changes(trial)
+        if trial.start:
+            changes |= {"start": self.trained([trial.start])[0], "glove": None, "pretrain": None}
+        return plans([trial.model], [trial.corpus], self._preset, [f"{k}={v}" for k, v in changes.items()])[0]
+
+    def trained(self, trials: Iterable[Trial]) -> list[Path]:
+        """Each one's checkpoint."""
+        planned = [(self._folder(plan), plan) for plan in map(self.plan, trials)]
+        share({folder.with_suffix(".lock"): (folder, plan) for folder, plan in planned}, self._train)
+        return [folder / plan.name for folder, plan in planned]
+
+    def _train(self, task: tuple[Path, Plan]) -> None:
+        folder, plan = task
+        if not (folder / plan.name).exists():
+            list(train([plan], folder, make_accelerator(self._asked_device)))
+
+    def _folder(self, plan: Plan) -> Path:
+        settings = _not_default(plan.settings) | {"pretrain": None}
+        if plan.settings.glove:
+            settings["glove"] = self._hash(Path(plan.settings.glove))
+        stages = [
+            [[self._hash(file) for file in (*corpus.train, *corpus.valid)] for corpus in corpora]
+            for corpora in (plan.corpora, plan.pretraining)
+        ]
+        key = plan.name, sorted(settings.items()), sorted(_not_default(plan.config).items()), stages
+        return cache_folder("trials", _TRIAL_VERSION, *key)
+
+
+def _not_default(values: Any) -> Values:
+    """So that a new field leaves the keys of earlier runs as they were."""
+    return {one.name: value for one in fields(values) if (value := getattr(values, one.name)) != one.default}
+
+
+def as_typed(changes: Values) -> list[str]:
+    """KEY=VALUE for a results file, where a path on this machine would say nothing."""
+
+    def shown(key: str, value: object) -> str:
+        if key in _PATHS and value and os.path.exists(str(value)):
+            return os.path.basename(os.path.abspath(str(value)))
+        return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+    return [f"{key}={shown(key, value)}" for key, value in changes.items()]
