@@ -113,7 +113,7 @@ def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
 @pytest.mark.parametrize(("supported", "precision"), [(True, "bf16"), (False, "no")])
 def test_a_gpu_is_asked_for_with_bf16_where_it_has_it(monkeypatch, supported, precision):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: supported)
-    monkeypatch.setattr("training.run.Accelerator", dict)
-    assert make_accelerator() == {"cpu": False, "mixed_precision": precision}
-    assert make_accelerator("cpu") == {"cpu": True, "mixed_precision": "no"}
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: supported)
+    monkeypatch.setattr("training.run.Accelerator", lambda cpu, mixed_precision, **_: (cpu, mixed_precision))
+    assert make_accelerator() == (False, precision)
+    assert make_accelerator("cpu") == (True, "no")

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.extractor import Extractor
 from summarizers.models.stopping import Repeats, SoFar, StoppingPointer
+from training import ranks
 from training.cache import Example
 from training.objectives import Objective
 from training.settings import ReinforcementSettings
@@ -75,8 +76,9 @@ class ActorCritic(Objective):
         going_on = returns(rewards, endings, stops, settings.discount)
         reached = (1 - stops).cumprod(1)  # the chance that each pick is made
 
-        mean = (reached * going_on).sum() / reached.sum()
-        deviation = ((reached * (going_on - mean).square()).sum() / reached.sum()).sqrt() + 1e-2
+        weight, gained = ranks.total(self.counts * torch.stack([reached.sum(), (reached * going_on).sum()]))
+        mean = gained / weight  # over the whole batch, however it is shared out
+        deviation = (ranks.total(self.counts * (reached * (going_on - mean).square()).sum()) / weight).sqrt() + 1e-2
         values = self.critic(episodes.states.detach()).squeeze(-1).float() + self.step_values
         errors = (going_on - mean) / deviation - values
         advantages = _against_the_others(errors.detach(), settings.rollouts)

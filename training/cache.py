@@ -1,25 +1,28 @@
-"""A corpus file, split, tokenized and labelled once, then read from memory-mapped arrays."""
+"""What is derived from a corpus once and then kept. Above all its examples, which are read through a memory map."""
 
 import hashlib
 import json
 import os
-from array import array
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+import struct
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from summarizers.evaluation.corpus import Article, Columns, read_corpus
-from summarizers.evaluation.oracle import Oracle
 from summarizers.evaluation.sources import source_files
 from summarizers.files import staged
-from summarizers.text.document import TEXT_VERSION, Document, summary_tokens
+from summarizers.text.document import TEXT_VERSION
+from training.examples import Example, Labelled, labelled
 
-_LAYOUT_VERSION = 1  # raise it when the arrays or the labels change
+__all__ = ["Example", "Shard", "cache_folder", "file_hash"]
+
+_LAYOUT_VERSION = 1  # raise it when the labels change
+_ROW = struct.Struct("=4q")  # the first byte of an article's line, its end, its number of sentences and its domain
 
 
 def cache_folder(kind: str, *key: object) -> Path:
@@ -45,94 +48,84 @@ def _text_hash(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
-@dataclass(frozen=True)
-class Example:
-    sentences: list[list[str]]  # tokens, without boilerplate or repeats, as a model reads them
-    reference: list[list[str]]
-    oracle: list[int]  # in the order picked
-    matches: list[int]  # for each reference sentence, the article's closest
-
-
 class Shard:
-    """One corpus file. Each article's sentences are stored in a row, followed by its reference's."""
+    """One corpus file: a line of JSON for each article, and a table of the lines. Neither is held in memory."""
 
     def __init__(self, path: Path, columns: Columns | None = None, limit: int | None = None) -> None:
         """Given a limit, only that many articles are prepared, unless the whole file already has been."""
         self.hash = file_hash(path) if columns in (None, Columns()) else _text_hash((file_hash(path), columns))
-        whole, part = cache_folder("corpora", self.hash), cache_folder("corpora", self.hash, limit)
+        whole, part = (cache_folder("corpora", self.hash, "lines", most) for most in (None, limit))
+        whole.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(whole.with_suffix(".lock")):  # of the processes that share this cache, one does the work
+            if not (whole.exists() or part.exists()):
+                if (arrays := cache_folder("corpora", self.hash)).exists():
+                    _convert(arrays, whole)
+                elif (arrays := cache_folder("corpora", self.hash, limit)).exists():
+                    _convert(arrays, part)
+                else:
+                    _preprocess(path, columns, limit, whole, part)
         folder = whole if whole.exists() else part
-        if not folder.exists():
-            unusable: list[str] = []
-            corpus = read_corpus(path, columns=columns, unusable=unusable)
-            with tqdm(corpus, desc=f"Preparing {path.name}", unit=" articles", disable=None) as progress:
-                articles = iter(progress)
-                arrays, index = _preprocess(articles, limit, unusable)
-                folder = part if next(articles, None) else whole
-            _save(folder, arrays, index)
         index = json.loads((folder / "index.json").read_text())
-        self.unusable: list[str] = index.get("unusable", [])  # rows of the file, each with its line and cause
-        self.domains: list[str | None] = index["domains"]
-        self._lexicon = np.array(index["lexicon"], dtype=object)
-        self._tokens, self._offsets, self._labels, bounds = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-            for name in ("tokens", "offsets", "labels", "articles")
-        )
-        self._articles = bounds.reshape(-1, 3)  # first sentence, first of the reference, end
+        self.unusable: list[str] = index["unusable"]  # rows of the file, each with its line and cause
+        self.domain_names: list[str | None] = index["domains"]
+        self._lines = np.asarray(np.memmap(folder / "examples.jsonl", np.uint8, "r"))
+        self._rows = np.asarray(np.memmap(folder / "rows.bin", np.int64, "r")).reshape(-1, 4)
+        self.sizes, self.domains = self._rows[:, 2], self._rows[:, 3]  # in sentences; as places in domain_names
 
-    def usable(self) -> list[int]:
+    def usable(self) -> NDArray[np.intp]:
         """The rows that have words in both the article and the reference."""
-        return [int(row) for row in np.flatnonzero((np.diff(self._articles) > 0).all(1))]
-
-    def size(self, row: int) -> int:
-        return int(self._articles[row, 1] - self._articles[row, 0])
+        return np.flatnonzero(self.sizes)
 
     def __getitem__(self, row: int) -> Example:
-        first, middle, end = self._articles[row]
-        offsets = self._offsets[first : end + 1]
-        tokens = self._lexicon[self._tokens[offsets[0] : offsets[-1]]].tolist()
-        sentences = [tokens[a:b] for a, b in pairwise((offsets - offsets[0]).tolist())]
-        ranks = self._labels[first:middle]
-        oracle = np.argsort(ranks)[np.count_nonzero(ranks < 0) :]
-        size = middle - first
-        return Example(sentences[:size], sentences[size:], oracle.tolist(), self._labels[middle:end].tolist())
+        start, end = self._rows[row, :2]
+        sentences, reference, oracle, matches = json.loads(self._lines[start:end].tobytes())
+        return Example(list(map(str.split, sentences)), list(map(str.split, reference)), oracle, matches)
 
 
-def _preprocess(
-    corpus: Iterator[Article], limit: int | None, unusable: list[str]
-) -> tuple[dict[str, "array[int]"], dict[str, Any]]:
-    lexicon: dict[str, int] = {}
-    domains = []
-    tokens, offsets, articles = array("i"), array("q", [0]), array("q")
-    labels = array("i")  # an article sentence's rank in the oracle, or -1; a reference sentence's match
-    usable = 0
-    for article in corpus:
-        document = Document.from_text(article.text)
-        skipped = document.skipped()
-        sentences = [sentence.tokens for index, sentence in enumerate(document.sentences) if index not in skipped]
-        reference = summary_tokens(article.references[0])
-        if not sentences or not reference:
-            unusable.append(
-                f"{article.where}: the {'summary' if sentences else 'article'} has no sentence to train on."
-            )
-            sentences = reference = []
-        articles.extend([len(labels), len(labels) + len(sentences), len(labels) + len(sentences) + len(reference)])
-        domains.append(article.domain)
-        if sentences:
-            oracle = Oracle(sentences, reference)
-            ranks = {index: rank for rank, index in enumerate(oracle.picks())}
-            labels.extend([ranks.get(index, -1) for index in range(len(sentences))] + oracle.matches())
-        for sentence in sentences + reference:
-            tokens.extend([lexicon.setdefault(token, len(lexicon)) for token in sentence])
-            offsets.append(len(tokens))
-        if (usable := usable + bool(sentences)) == limit:
-            break
-    arrays = {"tokens": tokens, "offsets": offsets, "labels": labels, "articles": articles}
-    return arrays, {"lexicon": list(lexicon), "domains": domains, "unusable": unusable}
+def _preprocess(path: Path, columns: Columns | None, limit: int | None, whole: Path, part: Path) -> None:
+    unusable: list[str] = []
+    corpus = read_corpus(path, columns=columns, unusable=unusable)
+    rest: list[Article] = []
+
+    def articles() -> Iterator[Labelled]:
+        yield from labelled(corpus, limit, unusable)
+        rest.extend(islice(corpus, 1))
+
+    _write(part, tqdm(articles(), desc=f"Preparing {path.name}", unit=" articles", disable=None), unusable)
+    if not rest:
+        part.rename(whole)
 
 
-def _save(folder: Path, arrays: dict[str, "array[int]"], index: dict[str, Any]) -> None:
+def _write(folder: Path, articles: Iterable[Labelled], unusable: list[str]) -> None:
+    domains: dict[str | None, int] = {}
     with staged(folder) as draft:
         draft.mkdir()
-        for name, values in arrays.items():
-            np.save(draft / f"{name}.npy", np.asarray(values))
-        (draft / "index.json").write_text(json.dumps(index))
+        with (draft / "examples.jsonl").open("wb") as lines, (draft / "rows.bin").open("wb") as rows:
+            end = 0
+            for example, domain in articles:
+                texts = (list(map(" ".join, tokens)) for tokens in (example.sentences, example.reference))
+                start, end = (
+                    end,
+                    end + lines.write(f"{json.dumps([*texts, example.oracle, example.matches])}\n".encode()),
+                )
+                rows.write(_ROW.pack(start, end, len(example.sentences), domains.setdefault(domain, len(domains))))
+        (draft / "index.json").write_text(json.dumps({"domains": list(domains), "unusable": unusable}))
+
+
+def _convert(source: Path, target: Path) -> None:
+    """From the layout that caches had at first: arrays of indices into a lexicon, which grew with the corpus."""
+    index = json.loads((source / "index.json").read_text())
+    lexicon = np.array(index["lexicon"], dtype=object)
+    tokens, offsets, labels, bounds = (
+        np.asarray(np.load(source / f"{name}.npy", mmap_mode="r"))
+        for name in ("tokens", "offsets", "labels", "articles")
+    )
+
+    def articles() -> Iterator[Labelled]:
+        for (first, middle, end), domain in zip(bounds.reshape(-1, 3), index["domains"], strict=True):
+            sentences = [lexicon[tokens[a:b]].tolist() for a, b in pairwise(offsets[first : end + 1])]
+            ranks, size = labels[first:middle], middle - first  # of each sentence in the oracle, or -1
+            oracle = np.argsort(ranks)[np.count_nonzero(ranks < 0) :]
+            yield Example(sentences[:size], sentences[size:], oracle.tolist(), labels[middle:end].tolist()), domain
+
+    _write(target, articles(), index.get("unusable", []))

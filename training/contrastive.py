@@ -26,35 +26,43 @@ class Contrasts(NamedTuple):
     negative: Tensor
 
 
+class _Draw(NamedTuple):
+    article: list[list[str]]
+    positive: list[list[str]]  # a summary, whose first sentence is the article's
+    other: int  # the article's sentence that takes its place in the negative
+
+
 class Contrastive(Objective):
     settings_type = ContrastiveSettings
     settings: ContrastiveSettings
     network: DeepChannel
 
+    def draw(self, example: Example, random: np.random.Generator) -> _Draw:
+        """Figure 2: drop a sentence of the reference, and put in the article's closest or a random other one."""
+        article = example.sentences[: self.settings.max_sentences]
+        article = [sentence for sentence in article if len(words(sentence)) >= self.network.config.shortest] or article
+        dropped = int(random.integers(len(example.reference)))
+        closest = example.sentences[example.matches[dropped]]
+        others = [index for index, sentence in enumerate(article) if sentence != closest] or range(len(article))
+        positive = [closest, *example.reference[:dropped], *example.reference[dropped + 1 :]]
+        return _Draw(article, positive, others[random.integers(len(others))])
+
     def collate(
         self, examples: Sequence[Example], random: np.random.Generator
     ) -> tuple[Sentences, Contrasts, Overlaps | None]:
-        """Figure 2: drop a sentence of the reference, and put in the article's closest or a random other one."""
         sentences: list[list[str]] = []
-        rows, articles = [], [self._article(example) for example in examples]
-        for example, article in zip(examples, articles, strict=True):
-            dropped = int(random.integers(len(example.reference)))
-            closest = example.sentences[example.matches[dropped]]
-            document = range(len(sentences), len(sentences) + len(article))
-            sentences += [*article, closest, *example.reference[:dropped], *example.reference[dropped + 1 :]]
+        rows, draws = [], [self.draw(example, random) for example in examples]
+        for drawn in draws:
+            document = range(len(sentences), len(sentences) + len(drawn.article))
+            sentences += drawn.article + drawn.positive
             positive = range(document.stop, len(sentences))
-            others = [index for index in document if sentences[index] != closest] or document
-            rows.append((document, positive, [others[random.integers(len(others))], *positive[1:]]))
-        oracles = (Oracle(article, example.reference) for example, article in zip(examples, articles, strict=True))
+            rows.append((document, positive, [document[drawn.other], *positive[1:]]))
+        oracles = (Oracle(drawn.article, example.reference) for example, drawn in zip(examples, draws, strict=True))
         return (
             self.network.batch([sentence[: self.settings.max_words] for sentence in sentences]),
             Contrasts(*map(padded, zip(*rows, strict=True))),
             Overlaps.of(list(oracles)) if self.settings.rouge_weight or self.settings.ranking_weight else None,
         )
-
-    def _article(self, example: Example) -> list[list[str]]:
-        article = example.sentences[: self.settings.max_sentences]
-        return [sentence for sentence in article if len(words(sentence)) >= self.network.config.shortest] or article
 
     def forward(self, sentences: Sentences, contrasts: Contrasts, overlaps: Overlaps | None) -> Tensor:
         network, settings = self.network, self.settings

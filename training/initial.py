@@ -23,7 +23,7 @@ _CALIBRATION_ARTICLES = 64
 def initial_network(
     plan: Plan, data: TrainingData, origin: Path | None, device: torch.device
 ) -> tuple[Network, frozenset[str]]:
-    """The network, and the names of the weights that it has from the checkpoint at `origin`."""
+    """The network, on the CPU, and the names of the weights that it has from the checkpoint at `origin`."""
     settings, config = plan.settings, plan.config
     weights: dict[str, torch.Tensor] = {}
     if origin:
@@ -47,4 +47,4 @@ def initial_network(
     if isinstance(network, BertExtractor) and "centre" not in weights:
         sample = (example.sentences[: settings.max_sentences] for example in islice(data, _CALIBRATION_ARTICLES))
         network.calibrate(list(sample))
-    return network, frozenset(weights if origin else ())
+    return network.cpu(), frozenset(weights if origin else ())

@@ -1,4 +1,4 @@
-"""The one training loop, for every objective and device."""
+"""The one training loop, for every objective, device and number of processes."""
 
 import copy
 import logging
@@ -6,39 +6,25 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from pickle import UnpicklingError
-from typing import Any
 
-import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import send_to_device
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from summarizers.errors import InputError
-from summarizers.files import staged
 from summarizers.models.network import Network
+from training import ranks, state
 from training.data import TrainingData
 from training.objectives import Objective
 from training.settings import Settings
+from training.state import Progress
+from training.steps import step_count, steps_from
 
 log = logging.getLogger(__name__)
 SAVE_EVERY = 60.0  # seconds
-
-
-@dataclass
-class Progress:
-    step: int = 0
-    articles: int = 0
-    seconds: float = 0.0  # in training steps, without validation
-    history: list[dict[str, float]] = field(default_factory=list)
-    best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
-
-    @property
-    def best(self) -> dict[str, float]:
-        return max(self.history, key=lambda scores: scores["rouge1"] + scores["rouge2"])
 
 
 @contextmanager
@@ -62,48 +48,51 @@ def fit(
 ) -> Progress:
     """Train, from the state file if there is one, and leave the best-validating weights in the network."""
     settings, network = objective.settings, objective.network
-    steps = math.ceil(settings.epochs * math.ceil(len(data) / settings.batch_size))
+    steps, device = step_count(data, settings), accelerator.device
     checks = {math.ceil(steps * (count + 1) / settings.validations) for count in range(settings.validations)}
-    objective.to(accelerator.device)
-    model, optimizer = accelerator.prepare(objective, _optimizer(objective, inherited))
-    average = copy.deepcopy(network).requires_grad_(False)
+    objective.to(device)
+    optimizer = _optimizer(objective, inherited)
+    average = copy.deepcopy(network).to(device).requires_grad_(False)  # `to` lays a copied RNN out again for cuDNN
     parts = {"objective": objective, "average": average, "optimizer": optimizer}
-    progress = _resume(state_file, parts)
+    progress = state.resume(state_file, parts)
+    remaining = steps_from(progress.step, objective, data, accelerator)
+    model, optimizer = accelerator.prepare(objective, optimizer)
 
-    losses: list[torch.Tensor] = []
-    saved = time.monotonic()
+    losses, counted_from = torch.zeros((), device=device), progress.step
+    saved = started = time.monotonic()
     model.train()
-    bar = tqdm(range(progress.step, steps), initial=progress.step, total=steps, unit=" steps", disable=None)
-    for step, indices in zip(bar, _batches(data, settings, progress.step), strict=False):
-        started = time.monotonic()
-        random = np.random.default_rng([settings.seed, 1, step])  # seeded by step, so that a resumed run is the same
-        torch.manual_seed(int(random.integers(2**63)))
-        share_of_peak = _schedule(step, steps, settings)
+    bar = tqdm(remaining, initial=progress.step, total=steps, unit=" steps", disable=True if ranks.rank() else None)
+    for step in bar:
+        torch.manual_seed(step.seed)
+        share_of_peak = _schedule(step.number, steps, settings)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * share_of_peak
-        batch = objective.collate([data[index] for index in indices], random)
-        loss = model(*send_to_device(batch, accelerator.device))
-        accelerator.backward(loss)
+        objective.counts = step.share > 0
+        loss = step.share * model(*send_to_device(step.batch, device, non_blocking=True))
+        accelerator.backward(loss * accelerator.num_processes)  # the ranks' gradients are averaged
         accelerator.clip_grad_norm_(model.parameters(), settings.clip)
         optimizer.step()
         optimizer.zero_grad()
-        _move_toward(average, network, 1 / max(1, settings.averaging * step))
-        losses.append(loss.detach())
-        progress.step, progress.articles = step + 1, progress.articles + len(indices)
-        progress.seconds += time.monotonic() - started
+        _move_toward(average, network, 1 / max(1, settings.averaging * step.number))
+        losses += loss.detach()
+        progress.step, progress.articles = step.number + 1, progress.articles + step.articles
+        if progress.step not in checks and (ranks.rank() or time.monotonic() - saved < SAVE_EVERY):
+            continue
 
+        if device.type == "cuda":
+            torch.cuda.synchronize(device)  # the steps that are still queued count as training time
+        progress.seconds += time.monotonic() - started
         if progress.step in checks:
-            mean_loss = torch.stack(losses).mean().item()
+            mean_loss = ranks.total(losses).item() / (progress.step - counted_from)
             if not math.isfinite(mean_loss):
                 raise InputError(f"Training diverged by step {progress.step}; lower learning_rate.")
-            losses.clear()
+            losses, counted_from = torch.zeros_like(losses), progress.step
             progress.history.append({"step": progress.step, **validate(average)})
             if progress.best is progress.history[-1]:
                 progress.best_weights = copy.deepcopy(average.state_dict())
             _report(bar, progress, steps, mean_loss)
-        if progress.step in checks or time.monotonic() - saved > SAVE_EVERY:
-            _save(state_file, parts, progress)
-            saved = time.monotonic()
+        state.save(state_file, parts, progress)
+        saved = started = time.monotonic()
     network.load_state_dict(progress.best_weights)
     return progress
 
@@ -133,24 +122,10 @@ def _schedule(step: int, steps: int, settings: Settings) -> float:
     return min(rising, 1 - (1 - settings.final_rate) * step / steps)
 
 
-def _batches(data: TrainingData, settings: Settings, start: int) -> Iterator[list[int]]:
-    """Batches of article indices without end, from step `start`."""
-    epoch, skip = divmod(start, math.ceil(len(data) / settings.batch_size))
-    pool = settings.bucket * settings.batch_size
-    while True:
-        random = np.random.default_rng([settings.seed, 0, epoch])
-        order = data.epoch(random, settings.reweight).tolist()
-        order = [index for at in range(0, len(order), pool) for index in sorted(order[at : at + pool], key=data.size)]
-        for at in random.permutation(range(0, len(order), settings.batch_size))[skip:]:
-            yield order[at : at + settings.batch_size]
-        epoch, skip = epoch + 1, 0
-
-
-@torch.no_grad()
 def _move_toward(average: Network, network: Network, share: float) -> None:
-    for averaged, current in zip(average.parameters(), network.parameters(), strict=True):
-        if current.requires_grad:
-            averaged.lerp_(current, share)
+    pairs = [pair for pair in zip(average.parameters(), network.parameters(), strict=True) if pair[1].requires_grad]
+    if pairs:
+        get_ema_multi_avg_fn(1 - share)(*map(list, zip(*pairs, strict=True)), 0)
 
 
 def _report(bar: tqdm, progress: Progress, steps: int, loss: float) -> None:
@@ -160,21 +135,3 @@ def _report(bar: tqdm, progress: Progress, steps: int, loss: float) -> None:
             "Step %d of %d: loss %.3f, validation ROUGE-1 %.2f, ROUGE-2 %.2f, %.0f articles a second.",
             *(progress.step, steps, loss, scores["rouge1"], scores["rouge2"], rate),
         )
-
-
-def _save(path: Path, parts: dict[str, Any], progress: Progress) -> None:
-    with staged(path) as draft:
-        torch.save({"progress": asdict(progress), **{name: part.state_dict() for name, part in parts.items()}}, draft)
-
-
-def _resume(path: Path, parts: dict[str, Any]) -> Progress:
-    if not path.exists():
-        return Progress()
-    try:
-        state = torch.load(path, map_location="cpu", weights_only=True)
-        for name, part in parts.items():
-            part.load_state_dict(state[name])
-    except (RuntimeError, EOFError, UnpicklingError):
-        raise InputError(f"Cannot resume from {path}; delete it to start the run again.") from None
-    log.info("Resuming from step %d.", state["progress"]["step"])
-    return Progress(**state["progress"])

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,13 +24,26 @@ class Objective(nn.Module, ABC):
         super().__init__()
         self.network = network
         self.settings = settings
+        self.counts = True  # false in a step whose batch is too small to give this rank an article of its own
+        for module in network.modules():
+            if isinstance(module, nn.RNNBase):
+                module.forward = partial(_in_float32, module)  # type: ignore[method-assign]
 
     def prepare(self, data: TrainingData) -> None:
         """Give the network whatever it takes from the corpus before the first step."""
 
+    def draw(self, example: Example, random: np.random.Generator) -> Any:
+        """Whatever collate leaves to chance in one example. It must use `random` for nothing else."""
+
     @abstractmethod
     def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Any, ...]:
-        """The arguments of forward, which returns the loss."""
+        """The arguments of forward, which returns the articles' mean loss, and must not wait for the device."""
+
+
+def _in_float32(rnn: nn.RNNBase, inputs: Tensor, *state: Any) -> Any:
+    """Autocast can give cuDNN's RNNs float16 where bf16 was asked for, and unscaled gradients underflow in that."""
+    with torch.autocast("cuda" if inputs.is_cuda else "cpu", enabled=False):
+        return type(rnn).forward(rnn, inputs.float(), *state)
 
 
 def shuffled(example: Example, most: int, random: np.random.Generator) -> Example:

@@ -22,12 +22,13 @@ class _OracleLabels(Objective):
     settings: OracleSettings
     network: Extractor
 
+    def draw(self, example: Example, random: np.random.Generator) -> Example:
+        return shuffled(example, self.settings.max_sentences, random) if self.settings.shuffle else example
+
     def collate(
         self, examples: Sequence[Example], random: np.random.Generator
     ) -> tuple[Articles, Tensor, Overlaps | None]:
-        most = self.settings.max_sentences
-        if self.settings.shuffle:
-            examples = [shuffled(each, most, random) for each in examples]
+        most, examples = self.settings.max_sentences, [self.draw(each, random) for each in examples]
         articles = [[tokens[: self.settings.max_words] for tokens in each.sentences[:most]] for each in examples]
         oracle = padded([[index for index in each.oracle if index < most] for each in examples])
         oracles = (Oracle(each.sentences[:most], each.reference) for each in examples)

@@ -55,7 +55,9 @@ def deepchannel() -> Presets:
     cpu |= {"contrast": 0.05, "ranking_weight": 1.0, "rouge_weight": 100.0}
     cpu |= {"batch_size": 8, "clip": 5.0, "epochs": 2.0, "validations": 4}
     paper = _PAPER | {"vocabulary_size": 50_000, "embedding_size": 300, "size": 1024, "mlp_size": 1024}
-    paper |= {"learning_rate": 1e-5, "clip": 5.0, "batch_size": 1, "bucket": 1, "epochs": 1.0, "validations": 10}
+    # The paper gives a rate of 1e-5 and no batch size. Single articles would leave a GPU idle, so this takes 16, and
+    # scales Adam's rate by the root of that.
+    paper |= {"learning_rate": 4e-5, "clip": 5.0, "batch_size": 16, "bucket": 1, "epochs": 1.0, "validations": 10}
     return _presets(cpu, paper)
 
 

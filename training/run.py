@@ -5,46 +5,52 @@ import os
 import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from summarizers import checkpoint
+from summarizers.devices import uses_gpu
 from summarizers.errors import InputError
 from summarizers.models.network import Network
 from summarizers.models.pretrained import storing_means
 from summarizers.registry import checkpoint_folder
+from training import ranks
 from training.cache import cache_folder, file_hash
 from training.data import Corpus, TrainingData
 from training.initial import initial_network
-from training.loop import Progress, fit
+from training.loop import fit
 from training.plan import Plan
 from training.settings import Settings
-from training.validation import Validation
+from training.state import Progress
+from training.validation import validate
 
 log = logging.getLogger(__name__)
 
 
 def make_accelerator(device: str = "auto") -> Accelerator:
     """A GPU, with bf16 where it has it, if there is one and `device` allows; otherwise the CPU."""
-    if device not in ("auto", "cpu", "cuda"):
-        raise InputError(f"Unknown device {device!r}: choose auto, cpu or cuda, and a card with CUDA_VISIBLE_DEVICES.")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise InputError("The device is cuda, but PyTorch finds no CUDA GPU here.")
-    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
-        raise InputError("Training runs in one process; start it without torchrun or accelerate launch.")
-    gpu = device != "cpu" and torch.cuda.is_available()
-    return Accelerator(cpu=not gpu, mixed_precision="bf16" if gpu and torch.cuda.is_bf16_supported() else "no")
+    gpu = uses_gpu(device)
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1 and "LOCAL_RANK" not in os.environ:  # it would wait for the others
+        raise InputError("WORLD_SIZE is set, but not LOCAL_RANK: unset it, or use torchrun or accelerate launch.")
+    return Accelerator(
+        cpu=not gpu,
+        mixed_precision="bf16" if gpu and torch.cuda.is_bf16_supported(including_emulation=False) else "no",
+        # Some settings leave a weight out of the loss. It is then out in every step, so one search for it will do.
+        kwargs_handlers=[DistributedDataParallelKwargs(static_graph=True)],
+    )
 
 
 def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: str = "") -> Iterator[Path]:
-    """Write out/NAME for each plan, and yield it. If killed and started again, it goes on from its last minute."""
-    for plan in plans:
-        checkpoint.check_replaceable(out / plan.name)
-    out.mkdir(parents=True, exist_ok=True)
+    """Write out/NAME for each plan, and yield it. If killed and started again, it goes on from its last minute.
+
+    Every rank calls it. Rank 0 alone reads and writes checkpoints, so the others need not share its disk.
+    """
+    ranks.on_first(lambda: _make_room(plans, out))
     with TemporaryDirectory() as scratch:
         made: dict[str, Path] = {}
         states: list[Path] = []
@@ -57,13 +63,21 @@ def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: s
                 with storing_means(cache_folder("encodings")):
                     network, provenance = _run(plan, origin, out, accelerator, states)
                 made[plan.name] = Path(out if plan in plans else scratch, plan.name)
-                checkpoint.save(made[plan.name], plan.name, network, {"command": command, **provenance})
+                card = {"command": command, **provenance}
+                ranks.on_first(lambda: checkpoint.save(made[plan.name], plan.name, network, card))
                 accelerator.free_memory()
             return made[plan.name]
 
         yield from map(make, plans)
-    for state_file in states:  # only now, so that a kill during a later model doesn't cost the earlier ones
-        state_file.unlink(missing_ok=True)
+    if accelerator.is_main_process:
+        for state_file in states:  # only now, so that a kill during a later model doesn't cost the earlier ones
+            state_file.unlink(missing_ok=True)
+
+
+def _make_room(plans: Sequence[Plan], out: Path) -> None:
+    for plan in plans:
+        checkpoint.check_replaceable(out / plan.name)
+    out.mkdir(parents=True, exist_ok=True)
 
 
 def _run(
@@ -71,15 +85,15 @@ def _run(
 ) -> tuple[Network, dict[str, Any]]:
     """The trained network and how it was made. Adds the files that hold the run's state to `states`."""
     settings = plan.settings
-    data = TrainingData(plan.corpora, settings.train_limit, settings.valid_limit)
-    network, inherited = initial_network(plan, data, origin, accelerator.device)
+    data = _same_data(plan.corpora, settings)
+    network, inherited = ranks.on_first(lambda: initial_network(plan, data, origin, accelerator.device))
     history: dict[str, Any] = {}
     if origin:
-        card = checkpoint.read_card(origin)
+        card = ranks.on_first(lambda: checkpoint.read_card(origin))
         history["start"] = {key: card[key] for key in ("name", "sha256", "data", "start") if key in card}
 
     def stage(verb: str, data: TrainingData, corpora: Sequence[Corpus], settings: Settings) -> Progress:
-        log.info("%s %s on %s articles, on %s.", verb, plan.name, f"{len(data):,}", accelerator.device)
+        log.info("%s %s on %s articles, on %s.", verb, plan.name, f"{len(data):,}", _where(accelerator))
         torch.manual_seed(settings.seed)
         objective = plan.recipe.objective(network, settings)
         objective.prepare(data)
@@ -89,11 +103,11 @@ def _run(
         inputs = (data.description, list(map(file_hash, others)), history, plan.corpora)
         identity = (verb, plan.name, settings, network.config, out.resolve(), inputs)
         states.append(cache_folder("runs", *identity).with_suffix(".pt"))
-        validation = Validation(data.validation, settings.valid_sentences)
+        validation = partial(validate, articles=data.validation, sentences=settings.valid_sentences)
         return fit(objective, data, validation, accelerator, states[-1], inherited)
 
     if plan.pretraining:
-        other = TrainingData(plan.pretraining, settings.train_limit, settings.valid_limit)
+        other = _same_data(plan.pretraining, settings)
         progress = stage("Pre-training", other, plan.pretraining, replace(settings, epochs=settings.pretrain_epochs))
         history["pretraining"] = {"data": other.description, "validation": progress.best}
     progress = stage("Training", data, plan.corpora, settings)
@@ -110,6 +124,19 @@ def _run(
         "validation": progress.best,
         "history": progress.history,
     }
+
+
+def _same_data(corpora: Sequence[Corpus], settings: Settings) -> TrainingData:
+    data = ranks.on_each(lambda: TrainingData(corpora, settings.train_limit, settings.valid_limit))
+    first, *others = ranks.gathered((data.identity, len(data.validation)))
+    if different := [rank for rank, theirs in enumerate(others, 1) if theirs != first]:
+        raise InputError(f"Rank {different[0]} has other data than rank 0; give every machine the same files.")
+    return data
+
+
+def _where(accelerator: Accelerator) -> str:
+    count = accelerator.num_processes
+    return accelerator.device.type + (f", in {count} processes" if count > 1 else "")
 
 
 def _hardware(accelerator: Accelerator) -> str:

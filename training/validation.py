@@ -1,27 +1,33 @@
 """The ROUGE by which a run chooses its checkpoint."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.rouge import rouge
 from summarizers.models.network import Network, TrainedSummarizer
-from summarizers.text.document import Document
+from training import ranks
 
 _METRICS = ("rouge1", "rouge2")  # ROUGE-Lsum would take longer than the model does
+_BATCH = 32
 
 
-class Validation:
-    def __init__(self, articles: Sequence[Article], sentences: int | None) -> None:
-        self._sentences = sentences
-        self._articles = [(Document.from_text(article.text), article.references) for article in articles]
+def validate(network: Network, articles: Iterable[Article], sentences: int | None) -> dict[str, float]:
+    """Mean scores over all the articles, whose batches the ranks take in turn."""
+    model, stream = TrainedSummarizer("validation", network), iter(articles)
+    batches = iter(lambda: list(islice(stream, _BATCH)), [])
 
-    def __call__(self, network: Network) -> dict[str, float]:
-        """Mean scores over all the validation articles."""
-        model = TrainedSummarizer("validation", network)
-        scores = [
-            rouge(model.summarize(document, self._sentences).text, references, _METRICS)
-            for document, references in self._articles
-        ]
-        return dict(zip(_METRICS, np.mean(scores, 0).round(3).tolist(), strict=True))
+    def score() -> tuple[NDArray[np.float64], int]:
+        sums, count = np.zeros(len(_METRICS)), 0
+        for batch in islice(batches, ranks.rank(), None, ranks.world_size()):
+            summaries = model.summarize_many([article.text for article in batch], sentences)
+            for summary, article in zip(summaries, batch, strict=True):
+                sums += rouge(summary.text, article.references, _METRICS)
+            count += len(batch)
+        return sums, count
+
+    sums, counts = zip(*ranks.gathered(ranks.on_each(score)), strict=True)
+    return dict(zip(_METRICS, (np.sum(sums, 0) / sum(counts)).round(3).tolist(), strict=True))

@@ -18,10 +18,17 @@ from training.cache import cache_folder
 from training.data import TrainingData
 
 log = logging.getLogger(__name__)
+_MOST_TOKENS = 300_000  # different ones counted at a time; the shipped checkpoints' corpora have about 200,000
 
 
 def count_vocabulary(data: TrainingData, size: int) -> Vocabulary:
-    counts = Counter(chain.from_iterable(sentence for example in data for sentence in example.sentences))
+    """Exact, unless the corpus has so many different tokens that the rarest must be forgotten on the way."""
+    counts: Counter[str] = Counter()
+    most = max(_MOST_TOKENS, 4 * size)
+    for example in data:
+        counts.update(chain.from_iterable(example.sentences))
+        if len(counts) > most:
+            counts = Counter(dict(counts.most_common(most // 2)))
     folded: Counter[str] = Counter()
     for token, count in counts.items():
         folded[fold_digits(token)] += count

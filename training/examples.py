@@ -1,0 +1,59 @@
+"""An article as training reads it: split, tokenized and labelled by the oracle."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from joblib import cpu_count
+
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.oracle import Oracle
+from summarizers.text.document import Document, summary_tokens
+from training.workers import mapped, worker_count
+
+_ALONE, _CHUNK = 500, 25  # articles: before workers are worth starting, and for one of them at a time
+
+
+@dataclass(frozen=True)
+class Example:
+    sentences: list[list[str]]  # tokens, without boilerplate or repeats, as a model reads them
+    reference: list[list[str]]
+    oracle: list[int]  # in the order picked
+    matches: list[int]  # for each reference sentence, the article's closest
+
+
+Labelled = tuple[Example, str | None]  # with its domain
+_Outcome = tuple[Labelled, str | None]  # with the reason, if it is empty
+
+
+def labelled(corpus: Iterator[Article], limit: int | None, unusable: list[str]) -> Iterator[Labelled]:
+    """Until `limit` are usable, and no further into the corpus. The others are empty, and are added to `unusable`."""
+    while limit != 0:
+        faults = 0
+        for found, fault in _outcomes(islice(corpus, limit)):
+            yield found
+            if fault:
+                unusable.append(fault)
+                faults += 1
+        limit = faults if limit else 0
+
+
+def _outcomes(articles: Iterator[Article]) -> Iterator[_Outcome]:
+    yield from map(_label, islice(articles, _ALONE))
+    chunks = iter(lambda: list(islice(articles, _CHUNK)), [])
+    if first := next(chunks, None):
+        workers = worker_count(cpu_count() if cpu_count() > 1 else 0)
+        results = mapped(lambda chunk: list(map(_label, chunk)), chain([first], chunks), workers)
+        yield from chain.from_iterable(results)
+
+
+def _label(article: Article) -> _Outcome:
+    document = Document.from_text(article.text)
+    skipped = document.skipped()
+    sentences = [list(sentence.tokens) for index, sentence in enumerate(document.sentences) if index not in skipped]
+    reference = [list(tokens) for tokens in summary_tokens(article.references[0])]
+    if not sentences or not reference:
+        fault = f"{article.where}: the {'summary' if sentences else 'article'} has no sentence to train on."
+        return (Example([], [], [], []), article.domain), fault
+    oracle = Oracle(sentences, reference)
+    return (Example(sentences, reference, oracle.picks(), oracle.matches()), article.domain), None

@@ -1,0 +1,77 @@
+"""What each step of a run trains on. It follows from the seed and the step's number, whatever process prepares it."""
+
+import copy
+import math
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from accelerate import Accelerator
+from joblib import cpu_count
+
+from summarizers.models.bert_extractor import BertExtractor
+from training.data import TrainingData
+from training.objectives import Objective
+from training.settings import Settings
+from training.workers import mapped, worker_count
+
+_CORES_A_WORKER_FEEDS = 8  # with fewer, a core does more good in the network
+
+
+class Step(NamedTuple):
+    number: int
+    seed: int  # for this rank's draws inside the network
+    articles: int  # in the whole batch
+    share: float  # of them, that this rank has
+    batch: tuple[Any, ...]
+
+
+def step_count(data: TrainingData, settings: Settings) -> int:
+    return math.ceil(settings.epochs * math.ceil(len(data) / settings.batch_size))
+
+
+def steps_from(start: int, objective: Objective, data: TrainingData, accelerator: Accelerator) -> Iterator[Step]:
+    """This rank's part of each remaining step, prepared ahead by workers where there are cores to spare."""
+    network, gpu = objective.network, accelerator.device.type == "cuda"
+    encodes = isinstance(network, BertExtractor)  # on the device, which a forked worker can't use
+    # Sentence means are stored for later runs, so they keep full precision.
+    precision = accelerator.autocast if encodes and network.config.bert_unit == "tokens" else nullcontext
+    cores = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
+    workers = 0 if encodes else worker_count(cores - 1 if gpu else cores // _CORES_A_WORKER_FEEDS)
+    if gpu and not encodes:
+        objective = copy.deepcopy(objective).cpu()
+
+    def prepare(numbered: tuple[int, list[int]]) -> Step:
+        with precision():
+            return prepared(objective, data, *numbered, accelerator.process_index, accelerator.num_processes)
+
+    batches = islice(_batches(data, objective.settings, start), step_count(data, objective.settings) - start)
+    return mapped(prepare, enumerate(batches, start), workers, pin=gpu and not encodes)
+
+
+def prepared(objective: Objective, data: TrainingData, number: int, indices: list[int], rank: int, ranks: int) -> Step:
+    random = np.random.default_rng([objective.settings.seed, 1, number])
+    seed = int(random.integers(2**63)) + rank
+    first, end = (len(indices) * edge // ranks for edge in (rank, rank + 1))
+    for index in indices[:first]:  # so that this rank's articles get the draws that they would in one process
+        objective.draw(data[index], random)
+    own = indices[first:end] or indices[:1]  # every rank must run the network, if only on an article that won't count
+    batch = objective.collate([data[index] for index in own], random)
+    return Step(number, seed, len(indices), (end - first) / len(indices), batch)
+
+
+def _batches(data: TrainingData, settings: Settings, start: int) -> Iterator[list[int]]:
+    """Batches of article indices without end, from step `start`."""
+    epoch, skip = divmod(start, math.ceil(len(data) / settings.batch_size))
+    pool = settings.bucket * settings.batch_size
+    while True:
+        random = np.random.default_rng([settings.seed, 0, epoch])
+        order = data.epoch(random, settings.reweight)
+        for at in range(0, len(order), pool):
+            order[at : at + pool] = sorted(order[at : at + pool], key=data.sizes.__getitem__)
+        for at in random.permutation(np.arange(0, len(order), settings.batch_size))[skip:]:
+            yield order[at : at + settings.batch_size].tolist()
+        epoch, skip = epoch + 1, 0
