@@ -43,8 +43,10 @@ def sources() -> dict[str, str | Path]:
 
 def model(name: str) -> Summarizer:
     """Loaded and ready, with a notice on the page while it downloads anything. Raises InputError if it can't be."""
-    loaded = _load(name)
-    with st.spinner(literal(loaded.download_notice() or f"Loading {name}…")):
+    loading = f"Loading {name}…"
+    with st.spinner(literal(loading)):
+        loaded = _load(name)
+    with st.spinner(literal(loaded.download_notice() or loading)):
         _warm_up(name)
     return loaded
 

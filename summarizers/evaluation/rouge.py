@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from rouge_score import rouge_scorer, scoring, tokenize
+from rouge_score import scoring, tokenize
 
 from summarizers.text.document import summary_lines
 from summarizers.text.tokens import stem
@@ -42,6 +42,8 @@ def rouge(
 
     With a byte limit it is recall, with both sides cut to that length, as in DUC. `mean` averages over the references.
     """
+    from rouge_score import rouge_scorer  # it imports NLTK, a second that batch and a page's first paint don't need
+
     tokenizer, lines = _Tokenizer(), _lined(summary, byte_limit)
     scorer = rouge_scorer.RougeScorer([metric for metric in metrics if metric != "rougeLsum"], tokenizer=tokenizer)
     scores = []

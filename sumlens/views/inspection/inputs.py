@@ -9,7 +9,6 @@ from sumlens.samples import samples
 from sumlens.views import controls, results
 from sumlens.views.results import Request
 from summarizers import InputError
-from summarizers.checkpoint import read_card
 from summarizers.registry import checkpoint_folder
 
 _SAMPLE = "News"
@@ -35,6 +34,8 @@ def article() -> tuple[Request | None, str]:
 
 def models(design: str) -> list[str]:
     """Those whose card names this decoder or kind. Asking the models themselves would download encoders."""
+    from summarizers.checkpoint import read_card  # it imports torch, which the page shouldn't wait for to paint
+
     names = []
     for name, source in results.sources().items():
         with suppress(InputError, KeyError, AttributeError):  # a baseline has no card; Summarize reports a damaged one
