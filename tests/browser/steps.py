@@ -13,10 +13,11 @@ MARKUP = "Tickets cost $4 or $6 for *members*, <b>not</b> :red[guests] ![x](y) <
 
 
 @contextmanager
-def serving(folder, *arguments):
+def serving(folder, *arguments, start=("-m", "sumlens", "app", "--port")):
+    """`start` is Python's arguments, up to the port."""
     with socket.create_server(("localhost", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "sumlens", "app", "--port", str(port), *arguments]
+    command = [sys.executable, *start, str(port), *arguments]
     with subprocess.Popen(command, cwd=folder, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}) as server:
         try:
             for _ in range(600):
