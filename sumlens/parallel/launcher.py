@@ -21,7 +21,7 @@ def first_to_say(message: str) -> bool:
     """Whether no other rank has had this message. They count it in the launcher's store, so none waits for another."""
     if not launched() or os.environ.get("TORCHELASTIC_USE_AGENT_STORE") != "True":
         return True
-    from torch.distributed import TCPStore
+    from torch.distributed import TCPStore  # type: ignore[attr-defined]
 
     key = f"sumlens/{os.environ.get('TORCHELASTIC_RESTART_COUNT')}/{message!a}"
     try:

@@ -28,8 +28,9 @@ def share(job: Job[Chunk, Result], chunks: Iterator[Chunk], count: int | None) -
     with ExitStack() as stack:
         for chunk in chunks:
             yield chunk, job(chunk)
-            if not pipes and time.monotonic() >= until and (count := count or _cores()) > 1:
-                pipes = [_start(job, stack) for _ in range(count)]
+            if not pipes and count != 1 and time.monotonic() >= until:
+                count = count or _cores()
+                pipes = [_start(job, stack) for _ in range(count)] if count > 1 else []
             if pipes and wait(pipes, 0.05):  # until then, they are still importing torch
                 yield from _deal(chunks, pipes)
 
