@@ -63,4 +63,7 @@ def load(model: str | os.PathLike[str] = DEFAULT_MODEL, device: str = "cpu") -> 
     from summarizers.checkpoint import load_network
     from summarizers.models.network import TrainedSummarizer, working_device
 
-    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), load_network(folder).to(working_device(device)))
+    network = load_network(folder).to(working_device(device))
+    if network.device.type == "cpu":
+        network.tune_for_cpu()
+    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), network)

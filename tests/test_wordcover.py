@@ -25,7 +25,9 @@ def wordcover():
 def search(sentences, chances, reference_length, width=50):
     lengths = np.array([len(sentence) for sentence in sentences])
     coverage = Coverage(Bags(np.arange(len(lengths)).repeat(lengths), np.concatenate(sentences)), np.array(chances))
-    return list(beam_search(coverage, lengths, reference_length, width=width, costs=Costs(len(lengths)), sizes=lengths))
+    return list(
+        beam_search(coverage, lengths, reference_length, width=width, costs=Costs.none(len(lengths)), sizes=lengths)
+    )
 
 
 def test_a_word_covered_twice_earns_only_its_second_chance():

@@ -62,6 +62,10 @@ class BertExtractor(Extractor):
         else:
             del self.cnn
 
+    @property
+    def is_small(self) -> bool:
+        return False
+
     def download_notice(self) -> str | None:
         return download_notice(self.config.bert)
 

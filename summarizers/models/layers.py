@@ -11,7 +11,9 @@ Batch = TypeVar("Batch", bound=tuple[Any, ...])
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:
-    """For a NamedTuple of tensors, of such tuples and of None."""
+    """For a NamedTuple of tensors, of such tuples and of None, that was made on the CPU or on that device."""
+    if device.type == "cpu":
+        return batch
     return type(batch)(
         *(part.to(device) if isinstance(part, Tensor) else part and to_device(part, device) for part in batch)
     )

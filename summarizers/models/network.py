@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar
 
 import torch
@@ -11,11 +12,13 @@ from summarizers.errors import InputError
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length
 from summarizers.models.salience import Channel
+from summarizers.models.threads import one_thread
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
 _CPU_TOKENS, _GPU_TOKENS = 6_000, 100_000  # in one forward pass; past the first, a CPU's cache overflows
+_WIDEST_SMALL = 256
 
 
 def working_device(name: str) -> torch.device:
@@ -28,7 +31,7 @@ def working_device(name: str) -> torch.device:
 
 class Network(nn.Module, ABC):
     kind: ClassVar[str]  # its name in a checkpoint
-    config_type: ClassVar[type]  # a frozen dataclass, with an embedding_size
+    config_type: ClassVar[type]  # a frozen dataclass, with a size and an embedding_size
     options: tuple[str, ...] = ()
     chooses_length = False
 
@@ -42,8 +45,16 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return self.embedding.weight.device
 
+    @property
+    def is_small(self) -> bool:
+        """Whether an article is too little work to share between threads."""
+        return self.config.size <= _WIDEST_SMALL
+
     def download_notice(self) -> str | None:
         return None
+
+    def tune_for_cpu(self) -> None:
+        """Lay the weights out for quick inference. After this the network can't be trained, saved or moved."""
 
     @abstractmethod
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...
@@ -65,16 +76,23 @@ class TrainedSummarizer(Summarizer):
         return self._network.download_notice()
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        with torch.inference_mode():
+        with torch.inference_mode(), self._threads([sentences]):
             return self._network.select(sentences, length, **options)
 
     def _select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
         found: dict[int, Selection] = {}
-        with torch.inference_mode():
-            for batch in batches(articles, _CPU_TOKENS if self._network.device.type == "cpu" else _GPU_TOKENS):
-                selections = self._network.select_many([articles[i] for i in batch], [lengths[i] for i in batch])
-                found.update(zip(batch, selections, strict=True))
+        for batch in batches(articles, _CPU_TOKENS if self._network.device.type == "cpu" else _GPU_TOKENS):
+            some = [articles[index] for index in batch]
+            with torch.inference_mode(), self._threads(some):
+                found.update(zip(batch, self._network.select_many(some, [lengths[i] for i in batch]), strict=True))
         return [found[index] for index in range(len(articles))]
+
+    def _threads(self, articles: Sequence[Sequence[Sentence]]) -> AbstractContextManager[object]:
+        return one_thread() if self._network.is_small and sum(map(_tokens, articles)) <= _CPU_TOKENS else nullcontext()
+
+
+def _tokens(article: Sequence[Sentence]) -> int:
+    return sum(len(sentence.tokens) for sentence in article)
 
 
 def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterator[list[int]]:
@@ -82,7 +100,7 @@ def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterato
     batch: list[int] = []
     tokens = 0
     for index in sorted(range(len(articles)), key=lambda index: len(articles[index])):
-        size = sum(len(sentence.tokens) for sentence in articles[index])
+        size = _tokens(articles[index])
         if batch and max(tokens + size, (len(batch) + 1) * len(articles[index])) > most_tokens:
             yield batch
             batch, tokens = [], 0

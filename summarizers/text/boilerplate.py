@@ -86,7 +86,7 @@ def in_code(text: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
 
 
 def reasons(blocks: Sequence[Sequence[str]], punctuated: bool = True) -> list[str | None]:
-    """For each sentence of each block, why it is not part of the article, or None."""
+    """For each sentence of each block, why it is not part of the article, or None. Their spaces must be single."""
     found: list[str | None] = []
     for sentences, by_layout in zip(blocks, _by_layout(blocks, punctuated), strict=True):
         named = [_by_wording(sentence) for sentence in sentences]
@@ -100,18 +100,21 @@ def reasons(blocks: Sequence[Sequence[str]], punctuated: bool = True) -> list[st
 
 
 def _by_wording(sentence: str) -> str | None:
-    if len(sentence.split()) > _LONGEST_NOTICE:
+    if sentence.count(" ") >= _LONGEST_NOTICE:
         return None
     if sentence.startswith("©"):
         return LEGAL
-    body = _LEADING_MARKS.sub("", sentence, count=1)
-    return next((reason for reason, pattern in _RULES if pattern.match(body)), None)
+    body = sentence if sentence[0].isalnum() else _LEADING_MARKS.sub("", sentence, count=1)
+    for reason, pattern in _RULES:
+        if pattern.match(body):
+            return reason
+    return None
 
 
 def _by_layout(blocks: Sequence[Sequence[str]], punctuated: bool) -> list[str | None]:
     """Headings and menus: short lines that stand alone without a stop, in a text whose prose has stops."""
     lines = [" ".join(sentences) for sentences in blocks]
-    sizes = [len(line.split()) for line in lines]
+    sizes = [line.count(" ") + 1 for line in lines]
     bare = [size <= _LONGEST_HEADING and not is_finished(line) for line, size in zip(lines, sizes, strict=True)]
     prose = sum(size for size, is_bare in zip(sizes, bare, strict=True) if not is_bare)
     notes = sum(size for size, is_bare in zip(sizes, bare, strict=True) if is_bare and size > _LONGEST_MENU_ITEM)

@@ -55,17 +55,18 @@ def words(tokens: Iterable[str]) -> list[str]:
 
 
 def stems(tokens: Iterable[str]) -> list[str]:
-    return list(map(stem, words(tokens)))
+    found = words(tokens)
+    return list(map(_porter if max(map(len, found), default=0) <= _LONGEST_WORD else stem, found))
 
 
 def stem(word: str) -> str:
     """Porter's stem, with short words left alone as in ROUGE."""
-    return _porter(word) if 3 < len(word) <= _LONGEST_WORD else word
+    return _porter(word) if len(word) <= _LONGEST_WORD else word
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _porter(word: str) -> str:
-    return str(_stemmer().stem(word))
+    return str(_stemmer().stem(word)) if len(word) > 3 else word
 
 
 @cache

@@ -1,5 +1,6 @@
 """The network that gives each stem and bigram of an article its chance of being in a person's summary."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from summarizers.models.network import Network, Tokens
 from summarizers.models.wordcover import features
 from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.models.wordcover.short_lstm import ShortBiLSTM
 from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
@@ -50,7 +52,7 @@ class Layer(nn.Module):
         self.convolve = nn.Linear(3 * size, size)
         self.from_stem = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size), nn.ReLU(inplace=True))
         self.sentence_norm = nn.LayerNorm(2 * size)
-        self.lstm = BiLSTM(2 * size, size)
+        self.lstm: nn.Module = BiLSTM(2 * size, size)
         self.from_sentence = nn.Linear(size, size)
         self.dropout = nn.Dropout(dropout)
 
@@ -94,6 +96,13 @@ class WordCover(Network):
             self.bigram_head.bias.fill_(_RARELY - 1)
             self.sentence_head.bias.fill_(_RARELY)
 
+    def tune_for_cpu(self) -> None:
+        for module in list(self.modules()):
+            if isinstance(module, nn.Linear):  # small products are a quarter faster with the inputs' axis outermost
+                module.weight.data = module.weight.T.contiguous().T
+            elif isinstance(module, Layer) and isinstance(module.lstm, BiLSTM) and self.config.size % 2 == 0:
+                module.lstm = ShortBiLSTM(module.lstm)
+
     def read(self, article: Tokens) -> Reading:
         return features.read(article, self.vocabulary, self.rarity.cpu().numpy())
 
@@ -122,11 +131,11 @@ class WordCover(Network):
     def forecasts(self, articles: Sequence[Tokens]) -> list[Forecast]:
         rarity = self.rarity.cpu().numpy()
         readings = [features.read(article, self.vocabulary, rarity) for article in articles]
-        logits = Logits(*(values.cpu().double() for values in self(to_device(Words.of(readings), self.device))))
-        stems = np.minimum.accumulate(logits.stems.sigmoid().numpy(), 1)
-        bigrams, sentences = logits.bigrams.sigmoid().numpy(), logits.sentences.sigmoid().numpy()
+        *logits, log_lengths = self(to_device(Words.of(readings), self.device))
+        stems, bigrams, sentences = (each.cpu().double().sigmoid_().numpy() for each in logits)
+        stems = np.minimum.accumulate(stems, 1)
         found = []
-        for reading, length in zip(readings, logits.log_length.exp().tolist(), strict=True):
+        for reading, length in zip(readings, map(math.exp, log_lengths.tolist()), strict=True):
             own_stems, stems = _split(stems, len(reading.stems))
             own_bigrams, bigrams = _split(bigrams, len(reading.bigram_keys))
             own_sentences, sentences = _split(sentences, reading.sentence[-1] + 1)

@@ -4,7 +4,8 @@ They are costs and not bans, so any length can still be met.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,45 +34,33 @@ _CAPTION = re.compile(
 _OPENS_CAPTION = re.compile(r"pictured\b", re.IGNORECASE)
 
 
-class Costs:
-    """Over candidate sentences in document order. These are all zero."""
+class Costs(NamedTuple):
+    """Over candidate sentences in document order."""
 
-    def __init__(self, candidates: int) -> None:
-        self._alone = np.zeros(candidates)
-        self._opening = np.zeros(candidates)  # for being the summary's first
+    alone: NDArray[np.float64]
+    opening: NDArray[np.float64]  # for being the summary's first
+    together: Callable[[Ints], NDArray[np.float64]]  # (pick, candidate): for having both
 
-    def together(self, picks: Ints) -> NDArray[np.float64]:
-        """(pick, candidate): the cost of having both."""
-        return np.zeros((len(picks), len(self._alone)))
+    @classmethod
+    def none(cls, candidates: int) -> "Costs":
+        return cls(np.zeros(candidates), np.zeros(candidates), lambda picks: np.zeros((len(picks), candidates)))
 
-    def with_each(self, member: NDArray[np.bool_], against: NDArray[np.float64]) -> NDArray[np.float64]:
-        """(set, candidate): the cost of each set once it has taken each candidate.
-
-        `against` is the sum of `together` over each set's members.
-        """
-        so_far = (member * (self._alone + against / 2)).sum(1, keepdims=True)
-        first = np.where(member.any(1), member.argmax(1), len(self._alone))
-        return so_far + self._alone + against + self._opening[np.minimum(first[:, None], np.arange(len(self._alone)))]
-
-
-class ReadingCosts(Costs):
-    def __init__(self, sentences: Sequence[Sentence], candidates: Sequence[int], content: Bags) -> None:
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], candidates: Ints, content: Bags) -> "Costs":
         """`content` has each candidate's uncommon stems, and the item COMMON for the rest."""
-        leans = np.array([index > 0 and _leans_back(sentences[index]) for index in candidates])
-        self._alone = np.array([_flaws(sentences[index]) for index in candidates]) + STRANDED * leans
-        self._opening = BAD_OPENING * leans
-        self._content, self._uncommon = content, (content.items != COMMON).astype(np.intp)
-        self._sizes = content.sum(self._uncommon[content.columns])
-        self._indices = np.array(candidates)
-        self._support = np.where(leans, self._indices - 1, -1)  # the sentence that each needs before it
+        leans = np.array([index > 0 and _leans_back(sentences[index]) for index in candidates.tolist()])
+        support = np.where(leans, candidates - 1, -1)  # the sentence that each needs before it
+        uncommon = content.items != COMMON
+        sizes = content.sum(uncommon[content.columns])
 
-    def together(self, picks: Ints) -> NDArray[np.float64]:
-        has = np.minimum(self._content.rows(picks), self._uncommon)
-        shared = self._content.sum(has.take(self._content.columns, 1))
-        alike = shared >= _SHARED * np.maximum(np.minimum(self._sizes[picks, None], self._sizes), 4)
-        alike[np.arange(len(picks)), picks] = False
-        supported = (self._support == self._indices[picks, None]) | (self._support[picks, None] == self._indices)
-        return np.asarray(NEAR_DUPLICATE * alike - STRANDED * supported)
+        def together(picks: Ints) -> NDArray[np.float64]:
+            shared = content.sum(np.logical_and(content.rows(picks), uncommon).take(content.columns, 1))
+            alike = shared >= _SHARED * np.maximum(np.minimum(sizes[picks, None], sizes), 4)
+            supported = (support == candidates[picks, None]) | (support[picks, None] == candidates)
+            return np.asarray(NEAR_DUPLICATE * alike - STRANDED * supported)
+
+        flaws = np.array([_flaws(sentences[index]) for index in candidates.tolist()])
+        return cls(flaws + STRANDED * leans, BAD_OPENING * leans, together)
 
 
 def _leans_back(sentence: Sentence) -> bool:

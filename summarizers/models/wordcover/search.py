@@ -1,7 +1,8 @@
 """Expected ROUGE of a set of sentences, and a beam search for the set with the highest."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from summarizers.models.wordcover.features import Ints
 from summarizers.models.wordcover.readability import Costs
 
 Floats = NDArray[np.float64]
+_FEW_CANDIDATES = 64
 
 
 class Coverage:
@@ -62,32 +64,47 @@ def beam_search(
     A set scores its expected F1, 2 x hits / (its length + the reference's), less its costs. Candidates i and j
     are never in one set if clashes[i, j].
     """
-    beam = [Found((), (), 0.0)]
+    count, candidates = len(lengths), np.arange(len(lengths))
+    grams, together = (_tabled(rows, count) for rows in (coverage.grams.rows, costs.together))
+    beam, members = [Found((), (), 0.0)], [0]  # each set's candidates, as the bits of a number
     used = np.zeros((1, len(coverage.grams.items)), dtype=np.intp)
-    member = np.zeros((1, len(lengths)), dtype=bool)
-    against = np.zeros((1, len(lengths)))
+    # The rest are (set, candidate), of each set once it has taken each candidate.
+    hits, words, size = coverage.gains(used), lengths[None] + reference_length, sizes[None]
+    first, added_cost, cost = candidates[None], costs.alone[None], costs.alone[None]
+    barred = np.zeros((1, count), dtype=bool)
     while True:
-        hits = np.array([found.hits for found in beam])[:, None] + coverage.gains(used)
-        scores = 2 * hits / ((member @ lengths + reference_length)[:, None] + lengths)
-        scores -= costs.with_each(member, against)
-        scores[member | ((member @ sizes)[:, None] + sizes > limit)] = -np.inf
-        if clashes is not None:
-            scores[member @ clashes] = -np.inf
-        grown: dict[frozenset[int], tuple[int, int]] = {}
+        scores = 2 * hits / words - cost - costs.opening.take(first)
+        barred |= size > limit
+        scores[barred] = -np.inf
         # A set scores alike in any order. Rounding lets the order from the best parent win, and not float noise.
-        ranked = (-scores.round(10)).argsort(axis=None, kind="stable")
-        for flat in ranked[: np.count_nonzero(scores > -np.inf)].tolist():
-            parent, candidate = divmod(flat, len(lengths))
-            grown.setdefault(frozenset((*beam[parent].picks, candidate)), (parent, candidate))
+        ranked = (-scores.round(10)).argsort(axis=None, kind="stable")[: barred.size - np.count_nonzero(barred)]
+        grown: dict[int, int] = {}
+        for flat in ranked[: width * width].tolist():  # no set comes more often than there are parents
+            grown.setdefault(members[flat // count] | 1 << flat % count, flat)
             if len(grown) == width:
                 break
         if not grown:
             return
+        members, best = list(grown), np.array(list(grown.values()))
+        parents, added = np.divmod(best, count)
         beam = [
-            Found((*beam[p].picks, c), (*beam[p].trail, scores.item(p, c)), hits.item(p, c)) for p, c in grown.values()
+            Found((*beam[parent].picks, pick), (*beam[parent].trail, score), own_hits)
+            for parent, pick, score, own_hits in zip(
+                parents.tolist(), added.tolist(), scores.take(best).tolist(), hits.take(best).tolist(), strict=True
+            )
         ]
         yield beam
-        parents, added = np.array(list(grown.values())).T
-        used, against = used[parents] + coverage.grams.rows(added), against[parents] + costs.together(added)
-        member = member[parents]
-        member[np.arange(len(beam)), added] = True
+
+        best = best[:, None]
+        used, added_cost = used.take(parents, 0) + grams(added), added_cost.take(parents, 0) + together(added)
+        hits, cost = hits.take(best) + coverage.gains(used), cost.take(best) + added_cost
+        words, size = words.take(best) + lengths, size.take(best) + sizes
+        first = np.minimum(first.take(best), candidates)
+        barred = barred.take(parents, 0) | (added[:, None] == candidates)
+        if clashes is not None:
+            barred |= clashes[added]
+
+
+def _tabled(rows: Callable[[Ints], NDArray[Any]], count: int) -> Callable[[Ints], NDArray[Any]]:
+    """For few candidates, all rows are worked out at once. For many, that would take quadratic memory."""
+    return partial(rows(np.arange(count)).take, axis=0) if count <= _FEW_CANDIDATES else rows

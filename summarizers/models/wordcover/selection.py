@@ -15,7 +15,7 @@ from summarizers.models.length import NEARLY_FULL, Length
 from summarizers.models.trigrams import Trigrams
 from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Floats, Ints, Reading
-from summarizers.models.wordcover.readability import COMMON, Costs, ReadingCosts
+from summarizers.models.wordcover.readability import COMMON, Costs
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
@@ -56,10 +56,8 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     is_candidate[candidates] = True
     inside = is_candidate[forecast.reading.sentence]  # the candidates' words
     owners = np.arange(len(candidates)).repeat(lengths[candidates])
-    costs = Costs(len(candidates))
-    if readable:
-        content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)
-        costs = ReadingCosts(sentences, candidates.tolist(), Bags(owners, content[inside]))
+    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
+    costs = Costs.of(sentences, candidates, Bags(owners, content)) if readable else Costs.none(len(candidates))
     beams = beam_search(
         _coverage(forecast, inside, owners),
         lengths[candidates],
@@ -72,7 +70,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     )
     best = heapq.nlargest(_SETS_KEPT, _finalists(beams, length, sizes[candidates]), key=lambda found: found.score)
     steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
-    sets = [SentenceSet(tuple(candidates[sorted(found.picks)].tolist()), found.score) for found in best]
+    sets = [SentenceSet(tuple(map(candidates.item, sorted(found.picks))), found.score) for found in best]
     stems, stem = list(forecast.reading.stems), forecast.reading.stem
     words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
     return Selection(forecast.sentences, steps, words=words, sets=sets)
@@ -88,11 +86,12 @@ def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> lis
         for beam in beams:
             finalists += [found for found in beam if sizes[list(found.picks)].sum() >= enough]
         return finalists or beam
+    best = -np.inf
     for beam in beams:
-        done = any(found.score >= beam[0].score for found in finalists)
         finalists += beam
-        if done:
+        if beam[0].score <= best:
             break
+        best = beam[0].score
     return finalists
 
 
