@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from summarizers import InputError
 from summarizers.text.document import MAX_CHARACTERS, Document, summary_lines
+from summarizers.text.punkt import Punkt
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases" / "sentences.jsonl").read_bytes().splitlines()]
 PIECES = [*"aB1.?!\"'()[]-#•é。 \n\r\t\xa0\u200b\f", " . ", "Dr. ", "[1]", "The ", "word ", "\n\n", "...", "U.S. "]
@@ -117,3 +118,10 @@ def test_text_past_the_limit_is_refused():
 def test_a_summary_keeps_its_line_breaks_or_else_is_split():
     assert summary_lines("One. Two.\nThree.\n") == ["One. Two.", "Three."]
     assert summary_lines("One came. Two went.\n") == ["One came.", "Two went."]
+
+
+@pytest.mark.parametrize("word", ["", "I", "said", "Inc", "etc", "U.S", "12", "non-inc", "so.."])
+@pytest.mark.parametrize("after", ['"', ")", " The", " then", "  Orsk", ' "We', " .", " ,"])
+def test_the_short_cut_past_punkt_decides_as_punkt_does(word, after):
+    punkt, context = Punkt(), f"{word}.{after}"
+    assert punkt.text_contains_sentbreak(context) == super(Punkt, punkt).text_contains_sentbreak(context)

@@ -1,8 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.stem.porter import PorterStemmer
 
-from summarizers.text.tokens import tokenize, word_spans, words
+from summarizers.registry import SHIPPED
+from summarizers.text.tokens import stem, tokenize, word_spans, words
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 
 
@@ -40,3 +44,9 @@ def test_every_word_has_a_span(text):
 
 def test_numbers_of_one_shape_share_a_row():
     assert Vocabulary(["<pad>", "<unk>", "0000", "in"]).encode(["in", "1974", "2028", "12"]) == [3, 2, 2, UNKNOWN]
+
+
+def test_the_short_cut_past_the_stemmer_changes_no_stem():
+    porter = PorterStemmer()
+    known = json.loads((SHIPPED / "wordcover" / "vocabulary.json").read_text())
+    assert [word for word in known if len(word) > 3 and stem(word) != porter.stem(word)] == []

@@ -1,3 +1,5 @@
+import pickle
+from dataclasses import asdict, replace
 from itertools import combinations
 
 import numpy as np
@@ -13,7 +15,9 @@ from summarizers.models.wordcover.network import REPEATS, WordCover, WordCoverCo
 from summarizers.models.wordcover.readability import Costs
 from summarizers.models.wordcover.search import Coverage, beam_search
 from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.models.wordcover.solo import Solo
 from summarizers.models.wordcover.words import Words
+from summarizers.summary import Summary
 from summarizers.text.document import Document
 
 
@@ -112,3 +116,30 @@ def test_the_summary_explains_itself(wordcover, news):
     assert "the" not in {word.lower() for word in covered | missed}
     assert missed
     assert not missed & set(summary.text.split())
+
+
+@pytest.mark.parametrize("sizes", [[1], [3, 1, 7, 2], [900, 4500, 1, 30, 700]], ids=["a word", "short", "in parts"])
+def test_the_quick_path_for_one_article_matches_the_network(vocabulary, sizes):
+    network = WordCover(WordCoverConfig(), vocabulary).eval().requires_grad_(False)
+    for parameter in network.parameters():  # a new norm or bias would hide a mix-up
+        parameter += torch.randn_like(parameter) / 20
+    random = np.random.default_rng(0)
+    reading = network.read([["a", *random.choice(list('abcdefghij,"'), size - 1).tolist()] for size in sizes])
+    for quick, usual in zip(Solo(network, 3.9)(reading), network(Words.of([reading])), strict=True):
+        np.testing.assert_allclose(quick, usual, atol=1e-4)
+
+
+def test_a_long_summary_scores_as_a_short_one_would(wordcover, news, monkeypatch):
+    tabled = wordcover.summarize(news, 4)
+    monkeypatch.setattr("summarizers.models.wordcover.search._FEW_CANDIDATES", 0)
+    assert wordcover.summarize(news, 4) == tabled
+
+
+def test_words_are_listed_on_demand_and_behave_as_any_field(wordcover, web_page):
+    copy = pickle.loads(pickle.dumps(wordcover.summarize(web_page)))
+    summary = wordcover.summarize(web_page)
+    assert copy == summary == replace(summary)
+    assert summary.words is summary.words
+    assert asdict(summary)["words"] == summary.words != replace(summary, words=[]).words
+    assert {word.sentence for word in summary.words} == set(range(len(summary.scores))) - set(summary.skipped)
+    assert Summary("lead", summary.document, [], [], {}, []).words == []

@@ -1,8 +1,12 @@
 """sumlens summarize: one article."""
 
+import gc
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +18,9 @@ from summarizers.text.files import read_article
 def run(arguments: Namespace) -> None:
     text = _read(arguments.file)
     options: dict[str, Any] = {"reference": _read(arguments.reference)} if arguments.reference else {}
-    model = load(arguments.model or DEFAULT_MODEL)
+    with _without_collections():
+        _import_nltk_alone()
+        model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")
     options |= {"skip_boilerplate": not arguments.keep_boilerplate, "block_trigrams": arguments.block_trigrams}
@@ -22,6 +28,28 @@ def run(arguments: Namespace) -> None:
     for notice in summary.notices:
         print(notice, file=sys.stderr)
     print(json.dumps(summary.as_dict(), indent=2) if arguments.json else summary.text)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Imports make objects that last, which the garbage collector would go over again and again, and at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _import_nltk_alone() -> None:
+    """Where it finds these, NLTK imports them for parts that we don't use, and takes five times as long."""
+    hidden = {"scipy", "sklearn"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None is how Python marks a module as absent
+    try:
+        import_module("nltk")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def _read(file: str) -> str:

@@ -54,7 +54,7 @@ class Network(nn.Module, ABC):
         return None
 
     def tune_for_cpu(self) -> None:
-        """Lay the weights out for quick inference. After this the network can't be trained, saved or moved."""
+        """Make ready for quick inference. After this the weights must not change or move."""
 
     @abstractmethod
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...

@@ -36,7 +36,8 @@ _RULES = [
         (
             DATE,
             rf"""(?:(?:first\ |last\ )?(?:published|updated|posted|modified)\W*+(?:{_DATE_PART})*+
-            | (?=.*\d{{4}})(?:{_DATE_PART}){{3,}}+ | \d+\ min(?:ute)?s?\ read\W* )$""",
+            | (?={_DATE_PART})(?=.*\d{{4}})(?:{_DATE_PART}){{3,}}+
+            | \d+\ min(?:ute)?s?\ read\W* )$""",
         ),
         (
             CREDIT,

@@ -36,6 +36,8 @@ _SAME_MARK = {
     for spelling in spellings.split()
 }
 _MARK_SET = frozenset(MARKS)
+# Every suffix that Porter's rules touch ends in one of these. Many names don't, and the stemmer is slow.
+_ENDINGS = ("s", "ed", "ing", "y", "i", "e", "al", "ul", "ll", "er", "ator", "ion", "ism", "ic", "nt", "ou")
 _LONGEST_WORD = 100  # characters; a longer run is no word to stem, and would swell the caches
 _CACHED_WORDS = 1 << 17
 
@@ -60,13 +62,13 @@ def stems(tokens: Iterable[str]) -> list[str]:
 
 
 def stem(word: str) -> str:
-    """Porter's stem, with short words left alone as in ROUGE."""
+    """Porter's stem of a token, with short words left alone as in ROUGE."""
     return _porter(word) if len(word) <= _LONGEST_WORD else word
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _porter(word: str) -> str:
-    return str(_stemmer().stem(word)) if len(word) > 3 else word
+    return str(_stemmer().stem(word)) if len(word) > 3 and word.endswith(_ENDINGS) else word
 
 
 @cache

@@ -17,7 +17,7 @@ from summarizers.models.network import Network, Tokens
 from summarizers.models.wordcover import features
 from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.selection import Forecast, select
-from summarizers.models.wordcover.short_lstm import ShortBiLSTM
+from summarizers.models.wordcover.solo import Solo
 from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
@@ -52,13 +52,14 @@ class Layer(nn.Module):
         self.convolve = nn.Linear(3 * size, size)
         self.from_stem = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size), nn.ReLU(inplace=True))
         self.sentence_norm = nn.LayerNorm(2 * size)
-        self.lstm: nn.Module = BiLSTM(2 * size, size)
+        self.lstm = BiLSTM(2 * size, size)
         self.from_sentence = nn.Linear(size, size)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, hidden: Tensor, words: Words) -> tuple[Tensor, Tensor]:
         """Returns (word, size) and (sentence, size). Sums are made in place, since fresh memory is much of the cost."""
-        normed = nn.functional.pad(self.norm(hidden), (0, 0, 0, 1))  # the extra row lies past every sentence's edge
+        edge = hidden.new_zeros(1, hidden.shape[1])  # what lies past every sentence's ends
+        normed = torch.cat([self.norm(hidden), edge])
         hidden = hidden + self.convolve(normed.index_select(0, words.beside).view(hidden.shape[0], -1)).relu_()
         hidden = words.stems.spread(self.from_stem(words.stems.mean(hidden))).add_(hidden)
         pooled = self.dropout(self.sentence_norm(words.sentences.pool(hidden)))
@@ -74,6 +75,7 @@ class WordCover(Network):
     config: WordCoverConfig
     options = ("readable",)
     rarity: Tensor
+    _solo: Solo | None = None
 
     def __init__(self, config: WordCoverConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -97,11 +99,8 @@ class WordCover(Network):
             self.sentence_head.bias.fill_(_RARELY)
 
     def tune_for_cpu(self) -> None:
-        for module in list(self.modules()):
-            if isinstance(module, nn.Linear):  # small products are a quarter faster with the inputs' axis outermost
-                module.weight.data = module.weight.T.contiguous().T
-            elif isinstance(module, Layer) and isinstance(module.lstm, BiLSTM) and self.config.size % 2 == 0:
-                module.lstm = ShortBiLSTM(module.lstm)
+        if self.config.size % 2 == 0:  # the LSTM's two directions are then alike in size
+            self._solo = Solo(self, _TYPICAL_LOG_LENGTH)
 
     def read(self, article: Tokens) -> Reading:
         return features.read(article, self.vocabulary, self.rarity.cpu().numpy())
@@ -131,8 +130,8 @@ class WordCover(Network):
     def forecasts(self, articles: Sequence[Tokens]) -> list[Forecast]:
         rarity = self.rarity.cpu().numpy()
         readings = [features.read(article, self.vocabulary, rarity) for article in articles]
-        *logits, log_lengths = self(to_device(Words.of(readings), self.device))
-        stems, bigrams, sentences = (each.cpu().double().sigmoid_().numpy() for each in logits)
+        *logits, log_lengths = self._logits(readings)
+        stems, bigrams, sentences = (1 / (1 + np.exp(-each, dtype=np.float64)) for each in logits)
         stems = np.minimum.accumulate(stems, 1)
         found = []
         for reading, length in zip(readings, map(math.exp, log_lengths.tolist()), strict=True):
@@ -142,6 +141,11 @@ class WordCover(Network):
             own_bigrams *= reading.real_bigrams
             found.append(Forecast(reading, rarity[reading.rows], own_stems, own_bigrams, own_sentences, length))
         return found
+
+    def _logits(self, readings: Sequence[Reading]) -> list[np.ndarray]:
+        if self._solo and len(readings) == 1:
+            return self._solo(readings[0])
+        return [each.cpu().numpy() for each in self(to_device(Words.of(readings), self.device))]
 
     def forecast(self, article: Tokens) -> Forecast:
         return self.forecasts([article])[0]

@@ -13,7 +13,10 @@ from summarizers.models.wordcover.features import Ints, Reading
 
 
 class Groups(NamedTuple):
-    """A partition of rows: of words into sentences, say."""
+    """A partition of rows: of words into sentences, say.
+
+    The quickest mean and maximum have slow gradients, so training takes others.
+    """
 
     owners: Tensor  # (row,): its group
     members: Tensor  # the rows, one group's after another's
@@ -27,13 +30,14 @@ class Groups(NamedTuple):
         return cls._make(map(torch.from_numpy, arrays))
 
     def mean(self, rows: Tensor) -> Tensor:
-        return rows.new_zeros(self.sizes.shape[0], rows.shape[1]).index_add_(0, self.owners, rows).div_(self.sizes)
+        if rows.requires_grad:
+            return rows.new_zeros(self.sizes.shape[0], rows.shape[1]).index_add_(0, self.owners, rows).div_(self.sizes)
+        return torch.embedding_bag(rows, self.members, self.starts)[0].div_(self.sizes)
 
     def max(self, rows: Tensor) -> Tensor:
         if rows.requires_grad:
             return group_max(rows, self.members, self.starts)
         lowest = rows.new_full((self.sizes.shape[0], rows.shape[1]), -torch.inf)
-        # Five times as fast, but its gradient is slower.
         return lowest.scatter_reduce_(0, self.owners[:, None].expand_as(rows), rows, "amax")
 
     def pool(self, rows: Tensor) -> Tensor:
@@ -49,7 +53,7 @@ class Words(NamedTuple):
 
     rows: Tensor
     features: Tensor
-    beside: Tensor  # (3 x word,): the word before, itself and the next; past a sentence's edge, one past the last word
+    beside: Tensor  # (3 x word,): see windows
     goes_on: Tensor  # (word, 1): 0 for a sentence's last word, else 1
     bigram: Tensor  # (word,)
     real_bigrams: Tensor  # (bigram,): 0 for those that a sentence's last word opens, else 1
@@ -68,17 +72,14 @@ class Words(NamedTuple):
         sentence = _renumbered([reading.sentence for reading in readings], sentence_counts.tolist())
         stem = _renumbered([reading.stem for reading in readings], stem_counts)
         bigram = _renumbered([reading.bigram for reading in readings], [len(each.bigram_keys) for each in readings])
-        goes_on = np.append(sentence[1:] == sentence[:-1], False)
-        beside = np.arange(len(sentence)).repeat(3).reshape(-1, 3) + np.arange(-1, 2)
-        ends = (~goes_on).nonzero()[0]
-        beside[ends, 2] = beside[(ends + 1) % len(sentence), 0] = len(sentence)
+        beside = windows(sentence)
         mask = np.arange(sentence_counts.max()) < sentence_counts[:, None]
         tensor, numbers = torch.from_numpy, np.arange(len(readings))
         return cls(
             rows=tensor(np.concatenate([reading.rows for reading in readings])),
             features=tensor(np.concatenate([reading.features for reading in readings])),
             beside=tensor(beside.ravel()),
-            goes_on=tensor(goes_on.astype(np.float32)[:, None]),
+            goes_on=tensor((beside[:, 2:] < len(sentence)).astype(np.float32)),
             bigram=tensor(bigram),
             real_bigrams=tensor(np.concatenate([reading.real_bigrams for reading in readings], dtype=np.float32)),
             sentences=Groups.of(sentence),
@@ -89,6 +90,15 @@ class Words(NamedTuple):
             grid=tensor((mask.cumsum().reshape(mask.shape) - 1) * mask),
             cells=tensor(mask.ravel().nonzero()[0]),
         )
+
+
+def windows(sentence: Ints) -> Ints:
+    """(word, 3): the word before, itself and the next. Past a sentence's edge is one past the last word."""
+    count = len(sentence)
+    beside = (np.arange(-1, 2)[:, None] + np.arange(count)).T
+    ends = (sentence[1:] != sentence[:-1]).nonzero()[0]
+    beside[ends, 2] = beside[ends + 1, 0] = beside[0, 0] = count
+    return beside
 
 
 def _renumbered(groups: list[Ints], counts: list[int]) -> Ints:
