@@ -22,6 +22,8 @@ from summarizers.models.base import Summarizer
 
 NAMES = ("wordcover", "lstm-pointer")
 ARTICLES, TRIAL = 5000, 100
+# The first text whose language is in doubt loads the identifier, once. A large corpus has one, and a small one may not.
+DOUBTFUL = "Le pont restera fermé pendant les travaux, qui dureront jusqu'au printemps."
 
 
 class Run(NamedTuple):
@@ -57,9 +59,9 @@ def loop(model: Summarizer, texts: Sequence[str], threads: int) -> tuple[float, 
 def main(corpus: Path, count: int) -> None:
     texts = [article.text for article in islice(read_corpus(corpus, need_references=False), count)]
     tenth = texts[: len(texts) // 10]
-    runs = {name: (batch(name, tenth), batch(name, texts)) for name in NAMES}
+    runs = {name: (batch(name, tenth), batch(name, [DOUBTFUL, *tenth]), batch(name, texts)) for name in NAMES}
     print(f"{len(texts):,} articles, {cpu_count()} cores. Rates are articles a second.")
-    for name, (small, large) in runs.items():
+    for name, (small, doubtful, large) in runs.items():
         model = summarizers.load(name)
         loop(model, texts[:TRIAL], 1)  # to warm up
         _, threads = min((loop(model, texts[:TRIAL], threads)[0], threads) for threads in {1, cpu_count()})
@@ -71,9 +73,9 @@ def main(corpus: Path, count: int) -> None:
         print(f"  batch, after its first {len(tenth):,} articles: {steady:.0f} ({steady / single:.2f} times)")
         print(f"  batch, start-up included: {whole:.0f} ({whole / single:.2f} times)")
         print(f"  summaries that differ: {sum(a != b for a, b in zip(summaries, large.summaries, strict=True))}")
-        print(
-            f"  largest process: {small.megabytes:.0f} MB for a tenth of the articles, {large.megabytes:.0f} MB for all"
-        )
+        print(f"  peak MB of the largest process, on a tenth of the articles: {small.megabytes:.0f}")
+        print(f"  the same with the language identifier loaded: {doubtful.megabytes:.0f}")
+        print(f"  on all the articles: {large.megabytes:.0f}")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,12 @@ Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
 _MOST_ARTICLES, _MOST_CHARACTERS = 32, 200_000
+_ENVIRONMENT = {
+    "TOKENIZERS_PARALLELISM": "false",
+    # torch would keep a CPU kernel for each of 1,024 shapes of batch, which takes over 100 MB and saves no time.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "16",
+    "LRU_CACHE_CAPACITY": "16",
+}
 
 
 def chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
@@ -60,8 +66,8 @@ class Job(Generic[Chunk, Result]):
     @cached_property
     def models(self) -> list[Summarizer]:
         """On one thread: processes use the cores better, and sums then come out the same on any number of them."""
+        os.environ.update(_ENVIRONMENT)
         models = [load(name, self.device) for name in self._names]
-        os.environ["TOKENIZERS_PARALLELISM"] = "false"
         threadpool_limits(1)
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(1)
