@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +24,10 @@ from summarizers.text.document import Sentence
 from summarizers.text.tokens import stem, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
-_GRU_BATCH = 160  # sentences of about one length, so that little of the GRU's work is on padding
+_SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding
 _OVERLAP_SCALE = 8  # cosines between sentences are mostly near 0.1
 _AT_ONCE = 256  # sentences; bounds the memory of a greedy step, and of weighing a long article
+_ENCODED_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Sentences(NamedTuple):
     lengths: Tensor
     places: Tensor  # where each sentence, in the order given, now is
     counts: Tensor  # (sentence, word_counts), in the order given
-    widths: Sequence[int]  # of each GRU batch; plain numbers, so that a GPU isn't waited for to read them
+    ended: Sequence[int]  # how many have, before each span and after the last; a tensor would have to be read back
 
 
 class Pairs(NamedTuple):
@@ -96,8 +98,8 @@ class DeepChannel(Network):
         tokens = [token for index in order for token in sentences[index]]
         rows[real] = self.vocabulary.encode(tokens)
         counts = self._word_counts(tokens, rows[real], order.repeat(lengths[order]))
-        widths = np.maximum.reduceat(lengths[order], range(0, len(order), _GRU_BATCH)).tolist()
-        return Sentences._make([*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)), widths])
+        ended = lengths[order].searchsorted(range(0, lengths.max() + _SPAN, _SPAN), "right").tolist()
+        return Sentences._make([*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)), ended])
 
     def _word_counts(self, tokens: list[str], rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """Each sentence's stems, hashed to a unit vector. A word's rank in the vocabulary stands for its idf."""
@@ -111,11 +113,13 @@ class DeepChannel(Network):
 
     def encode(self, sentences: Sentences) -> Tensor:
         """Equation 1: for each sentence the GRU's last state, and then any word counts."""
-        last = []
-        batches = sentences.rows.split(_GRU_BATCH), sentences.lengths.split(_GRU_BATCH), sentences.widths
-        for rows, lengths, width in zip(*batches, strict=True):
-            states, _ = self.gru(self.dropout(self.embedding(rows[:, :width].T)))  # (token, sentence, size)
-            last.append(states[lengths - 1, torch.arange(len(rows), device=rows.device)])
+        last, state = [], None
+        for span, (first, end) in enumerate(pairwise(sentences.ended)):
+            rows = sentences.rows[first:, span * _SPAN : (span + 1) * _SPAN]
+            states, state = self.gru(self.dropout(self.embedding(rows.T)), state)  # (token, sentence, size)
+            ending = torch.arange(end - first, device=rows.device)
+            last.append(states[(sentences.lengths[first:end] - 1) % _SPAN, ending])
+            state = state[:, end - first :]
         return torch.cat([self.dropout(torch.cat(last)[sentences.places]), sentences.counts], 1)
 
     def pairs(self, document: Tensor, summary: Tensor) -> Pairs:
@@ -147,11 +151,20 @@ class DeepChannel(Network):
         return (self.config.floor + chances).clamp(min=1e-8).log()
 
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        """Algorithm 1. Scores are salience on a 0-1 scale; a sentence's own is that of the summary of it alone."""
+        return self.select_many([sentences], [length])[0]
+
+    def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
         # The model can't see order. Sorting makes that exact, down to rounding and ties.
-        order = sorted(range(len(sentences)), key=lambda index: sentences[index].tokens)
-        ordered = [sentences[index] for index in order]
-        vectors, long_enough = self._vectors(ordered), self._long_enough(ordered)
+        orders = [
+            sorted(range(len(article)), key=[each.tokens for each in article].__getitem__) for article in articles
+        ]
+        ordered = [[article[index] for index in order] for article, order in zip(articles, orders, strict=True)]
+        vectors = self._vectors(list(chain.from_iterable(ordered))).split(list(map(len, articles)))
+        return list(map(self._extract, ordered, orders, vectors, lengths))
+
+    def _extract(self, ordered: list[Sentence], order: list[int], vectors: Tensor, length: Length) -> Selection:
+        """Algorithm 1. Scores are salience on a 0-1 scale; a sentence's own is that of the summary of it alone."""
+        long_enough = self._long_enough(ordered)
         readers = np.flatnonzero(long_enough)
         sample = np.linspace(0, len(readers) - 1, min(len(readers), self.config.shortlist)).astype(int)
         document, summary = vectors[None, readers[sample]], None
@@ -165,7 +178,7 @@ class DeepChannel(Network):
                 left = (left[long_enough[left]] if long_enough[left].any() else left)[: self.config.shortlist]
                 scores = np.full(len(ordered), -np.inf)
                 scores[left] = self._scores(document, vectors[left], summary)
-            if (pick := picker.take(scores)) is not None:
+            if (pick := picker.take(scores)) is not None and picker.wants_more:
                 summary = self.pairs(document, vectors[None, [pick]]).joined(summary)
         steps = [
             replace(step, index=order[step.index], candidates={order[i]: v for i, v in step.candidates.items()})
@@ -199,8 +212,11 @@ class DeepChannel(Network):
         )
 
     def _vectors(self, sentences: Sequence[Sentence]) -> Tensor:
-        *tensors, widths = self.batch([sentence.tokens for sentence in sentences])
-        return self.encode(Sentences._make([*(tensor.to(self.device) for tensor in tensors), widths]))
+        found = []
+        for start in range(0, len(sentences), _ENCODED_AT_ONCE):
+            *tensors, ended = self.batch([sentence.tokens for sentence in sentences[start : start + _ENCODED_AT_ONCE]])
+            found.append(self.encode(Sentences._make([*(tensor.to(self.device) for tensor in tensors), ended])))
+        return torch.cat(found)
 
     def _long_enough(self, sentences: Sequence[Sentence]) -> np.ndarray:
         found = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in sentences])
