@@ -20,6 +20,7 @@ SMALL = ["batch_size=8", "epochs=4", "validations=2", "embedding_size=16", "word
 def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tiny_bert, tmp_path, name):
     encoder = [f"bert={tiny_bert}"] if "-bert" in name else []
     overrides = [argument for setting in SMALL + encoder for argument in ("--set", setting)]
+    overrides += ["--device", "cpu"]
     status, out, _ = sumlens("train", name, "--data", toy_corpus, "--preset", "quick", "--out", tmp_path, *overrides)
     assert (status, out) == (0, f"{tmp_path / name}\n")
     lead, learned = json.loads(

@@ -22,9 +22,9 @@ from training.run import make_accelerator, train
 BRIEF = ["train_limit=11", "batch_size=5", "epochs=1", "validations=1", "word2vec_epochs=1", "dropout=0"]
 RUNS = {
     "lstm-pointer-rl": ["shuffle=true", "rollouts=1"],  # its parent isn't kept, and is then frozen
-    "deepchannel": [],
+    "deepchannel-transfer": ["pretrain={corpus}", "pretrain_epochs=1"],
     "wordcover": ["word_dropout=0"],
-    "transformer-seqlab-bert": ["keep_words=false", "embedding_rate=1"],  # the word vectors go unused
+    "transformer-seqlab-bert": ["keep_words=false", "embedding_rate=1", "bert={bert}"],  # the word vectors go unused
 }
 LEARNS = ["batch_size=7", "epochs=4", "validations=2", "embedding_size=16", "word2vec_epochs=40", "embedding_rate=10"]
 
@@ -59,7 +59,7 @@ def gradient_norms(patch, corpus, bert, out):
     patch.setattr(Accelerator, "clip_grad_norm_", lambda *arguments: norms.append(clip(*arguments).item()))
     patch.setattr(torch.Tensor, "multinomial", lambda chances, _: chances.argmax(1, keepdim=True))
     for name, more in RUNS.items():
-        overrides = [*BRIEF, *more, *([f"bert={bert}"] if "bert" in name else [])]
+        overrides = [*BRIEF, *(setting.format(corpus=corpus, bert=bert) for setting in more)]
         list(train(plans([name], [Path(corpus)], "cpu", overrides), Path(out), make_accelerator("cpu")))
     return norms
 
@@ -68,7 +68,7 @@ def test_two_ranks_take_the_steps_that_one_process_does(toy_corpus, tiny_bert, t
     first, second = as_two_machines(tmp_path, "norms", toy_corpus, tiny_bert, tmp_path / "two")
     assert (first[0], second[0]) == (0, 0), first[2] + second[2]
     alone = gradient_norms(monkeypatch, toy_corpus, tiny_bert, tmp_path / "one")
-    assert len(alone) == 3 * (len(RUNS) + 1)
+    assert len(alone) == 3 * (len(RUNS) + 2)
     assert json.loads(first[1]) == json.loads(second[1]) == pytest.approx(alone, rel=2e-3)
     for name in RUNS:
         one, two = (checkpoint.read_card(tmp_path / out / name) for out in ("one", "two"))

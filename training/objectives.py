@@ -27,7 +27,7 @@ class Objective(nn.Module, ABC):
         self.counts = True  # false in a step whose batch is too small to give this rank an article of its own
         for module in network.modules():
             if isinstance(module, nn.RNNBase):
-                module.forward = partial(_in_float32, module)  # type: ignore[method-assign]
+                module.forward = partial(_in_float32, module)
 
     def prepare(self, data: TrainingData) -> None:
         """Give the network whatever it takes from the corpus before the first step."""

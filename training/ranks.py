@@ -51,7 +51,8 @@ def on_each(work: Callable[[], Result]) -> Result:
     except (InputError, OSError) as error:
         gathered(error if isinstance(error, OSError) else InputError(str(error)))  # a subclass may not unpickle
         raise
-    for theirs in filter(None, gathered(None)):
+    errors: list[Exception | None] = gathered(None)
+    if theirs := next(filter(None, errors), None):
         raise theirs
     return result
 

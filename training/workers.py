@@ -1,5 +1,6 @@
 """Do work ahead of its use, in other processes."""
 
+import gc
 import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -40,6 +41,8 @@ def mapped(
 
     Unlike a process pool, a DataLoader notices a killed worker, and its workers notice a killed parent.
     """
+    if workers:
+        gc.collect()  # a worker that freed inherited CUDA tensors would crash
     yield from DataLoader(
         _Calls(function),
         batch_size=None,
