@@ -38,14 +38,15 @@ def plans(
 ) -> list[Plan]:
     """All checked before any is run. An override applies to each model that has its key, and to its parents."""
     names = list(dict.fromkeys(name for given in names for name in (RECIPES if given == "all" else [given])))
-    types = {key: kind for name in names for key, kind in _settable(recipe_for(name)).items()}
+    types = {key: kind for name in names for key, kind in settable(recipe_for(name)).items()}
     changes = dict(parse_override(override, types) for override in overrides)
     return [_plan(name, data, preset, changes, columns) for name in names]
 
 
-def _settable(recipe: Recipe) -> dict[str, Any]:
+def settable(recipe: Recipe) -> dict[str, Any]:
+    """The keys that --set takes for it, with their types."""
     own = (*fields(recipe.objective.settings_type), *fields(recipe.network.config_type))
-    inherited = _settable(recipe_for(recipe.parent)) if recipe.parent else {}
+    inherited = settable(recipe_for(recipe.parent)) if recipe.parent else {}
     return inherited | {field.name: field.type for field in own if field.name not in (*recipe.fixed, "bert_width")}
 
 

@@ -10,6 +10,7 @@ from training.experiments.contest import ZHONG, Contest
 from training.experiments.designs import ARCHITECTURES, POINTERS, on_news, plainly
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
+from training.presets import Values
 
 
 def shuffle(lab: Lab) -> dict[str, Table]:
@@ -51,7 +52,7 @@ def disentangle(lab: Lab) -> dict[str, Table]:
 
 def knowledge(lab: Lab) -> dict[str, Table]:
     """Table 5."""
-    nothing = {"glove": None, "pretrain": None}
+    nothing: Values = {"glove": None, "pretrain": None}
     sources = {
         "": nothing,
         "-glove": nothing | {"glove": lab.glove},

@@ -10,7 +10,7 @@ from typing import Any
 from training.cache import cache_folder, file_hash
 from training.experiments.sharing import share
 from training.overrides import parse_override
-from training.plan import Plan, _settable, plans
+from training.plan import Plan, plans, settable
 from training.presets import Values
 from training.recipes import RECIPES, recipe_for
 from training.run import make_accelerator, train
@@ -30,7 +30,7 @@ class Trial:
 
 class Trials:
     def __init__(self, preset: str, device: str, overrides: Sequence[str]) -> None:
-        types = {key: kind for recipe in RECIPES.values() for key, kind in _settable(recipe).items()}
+        types = {key: kind for recipe in RECIPES.values() for key, kind in settable(recipe).items()}
         self.overrides: Values = dict(parse_override(override, types) for override in overrides)
         self.device = str(make_accelerator(device).device)
         self._preset, self._asked_device = preset, device
@@ -39,7 +39,7 @@ class Trials:
     def changes(self, trial: Trial) -> Values:
         """From the preset: what `sumlens train` would need after --set, but for the checkpoint to start from."""
         values = trial.setup | self.overrides | trial.variable
-        return {key: value for key, value in values.items() if key in _settable(recipe_for(trial.model))}
+        return {key: value for key, value in values.items() if key in settable(recipe_for(trial.model))}
 
     def plan(self, trial: Trial) -> Plan:
         """This trains the model that it starts from, if it has one."""
