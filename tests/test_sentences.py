@@ -1,7 +1,7 @@
 import json
 import re
 import textwrap
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -120,8 +120,9 @@ def test_a_summary_keeps_its_line_breaks_or_else_is_split():
     assert summary_lines("One came. Two went.\n") == ["One came.", "Two went."]
 
 
-@pytest.mark.parametrize("word", ["", "I", "said", "Inc", "etc", "U.S", "12", "non-inc", "so.."])
-@pytest.mark.parametrize("after", ['"', ")", " The", " then", "  Orsk", ' "We', " .", " ,"])
-def test_the_short_cut_past_punkt_decides_as_punkt_does(word, after):
-    punkt, context = Punkt(), f"{word}.{after}"
-    assert punkt.text_contains_sentbreak(context) == super(Punkt, punkt).text_contains_sentbreak(context)
+@pytest.mark.parametrize("word", ["", "I", "said", "Inc", "etc", "U.S", "12", "non-inc", "so..", "far-off", "a-b"])
+def test_the_short_cut_past_punkt_decides_as_punkt_does(word):
+    punkt = Punkt()
+    for stop, after in product(".?!", ['"', "'", ")", " The", " then", " I", "  Orsk", ' "We', " .", " ,"]):
+        context = word + stop + after
+        assert punkt.text_contains_sentbreak(context) == super(Punkt, punkt).text_contains_sentbreak(context), context

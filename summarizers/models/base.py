@@ -113,7 +113,7 @@ class Summarizer(ABC):
         scores = np.zeros(len(document.sentences))
         scores[kept] = selection.scores
         steps = [_renumber(step, kept) for step in selection.steps]
-        sets = [replace(found, indices=tuple(kept[index] for index in found.indices)) for found in selection.sets]
+        sets = [SentenceSet(tuple(kept[index] for index in found.indices), found.score) for found in selection.sets]
         scored = partial(_renumber_words, selection.words, kept)
         return Summary(
             self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances

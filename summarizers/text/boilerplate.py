@@ -21,7 +21,8 @@ _PICTURE = r"(?:photo(?:graph)?|image|picture|illustration)s?"
 _AGENCY = r"(?:getty\ images|ap\ photo|shutterstock|reuters(?=/))"
 _PLATFORM = r"(?:twitter|facebook|instagram|youtube|tiktok|whatsapp|linkedin|x)\b"
 
-# Each pattern is tried at the first letter or digit of a sentence.
+# Each pattern is tried at the first letter or digit of a sentence. Two of them find a space and then look behind it,
+# since `re` scans quickly only for a character that has no case.
 _RULES = [
     (reason, re.compile(pattern, re.IGNORECASE | re.VERBOSE))
     for reason, pattern in [
@@ -31,7 +32,7 @@ _RULES = [
                 by:?\ (?!(?:{_MONTH}|{_DAY})\W*$){_ONLY_NAMES}
             | by\W*$ | posted\ by\ \S+\ on\ (?:{_DATE_PART})++$ | authors?\ ?:
             | additional\ reporting\ by\b | reporting\ by\ .*;\ editing\ by\b
-            | .{{0,150}}\bcontributed\ to\ this\ (?:report|story)""",
+            | .{{0,161}}\ (?<=\bcontributed\ )to\ this\ (?:report|story)""",
         ),
         (
             DATE,
@@ -65,7 +66,8 @@ _RULES = [
         (
             LEGAL,
             r"""(?:advertisement|sponsored(?:\ content)?)\W*$ | (?:story|article)\ continues\ (?:below|after)
-            | copyright\ (?:©|\(c\)|\d{4}) | .{0,100}\ball\ rights\ reserved | this\ material\ may\ not\ be\ published
+            | copyright\ (?:©|\(c\)|\d{4}) | .{0,103}\ (?<=\ball\ )rights\ reserved
+            | this\ material\ may\ not\ be\ published
             | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies
             | we\ may\ earn\ (?:an?\ )?(?:affiliate\ )?commission | your\ browser\ does\ not\ support""",
         ),

@@ -7,7 +7,7 @@ from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 from summarizers.text import abbreviations
 
 _SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapitalized, inside a sentence
-_PLAIN_STOP = re.compile(r"""([A-Za-z]{2,}+|)\.(?: +[A-Za-z"]\S*|")""")
+_PLAIN_STOP = re.compile(r"""(?:(?:[A-Za-z]+-)*+([A-Za-z]{2,}+)|\d++(?=\. [A-Z])|)[.?!](?: +[A-Za-z"]\S*|["'])""")
 
 
 class _Abbreviations(set[str]):
@@ -33,5 +33,6 @@ class Punkt(PunktSentenceTokenizer):  # type: ignore[misc]
 
     def text_contains_sentbreak(self, text: str) -> bool:
         """Most stops follow a plain word that is no abbreviation. Punkt always breaks there, but is slow to say so."""
-        plain = _PLAIN_STOP.fullmatch(text)
-        return bool(plain and plain[1].lower() not in abbreviations.GENERAL) or super().text_contains_sentbreak(text)
+        if (plain := _PLAIN_STOP.fullmatch(text)) and (plain[1] or "").lower() not in abbreviations.GENERAL:
+            return True
+        return super().text_contains_sentbreak(text)

@@ -1,6 +1,7 @@
 """An article as arrays with a row for each word. Marks are not rows; they describe the words beside them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -64,7 +65,7 @@ def read(article: Tokens, vocabulary: Vocabulary, rarity: Floats) -> Reading:
         rows == UNKNOWN,
         ~np.fromiter(map(str.isalpha, words(kinds)), bool)[word],
         word_rarity,
-        *chain.from_iterable(_repetition(gram, sentence) for gram in (unigram, bigram, trigram)),
+        *_repetition(np.array([unigram, len(numbers) + bigram, len(numbers) + len(bigram_keys) + trigram]), sentence),
         *_centrality(unigram, sentence, word_rarity),
         *_position(sentence),
     ]
@@ -95,14 +96,16 @@ def _marks(rows: Ints, is_word: NDArray[np.bool_], sentence: Ints) -> tuple[Ints
     return beside.take(places, 1), [quotes % 2 == 1, opened > closed]
 
 
-def _repetition(gram: Ints, sentence: Ints) -> list[NDArray[np.generic]]:
-    """How often each word's n-gram comes, and where first and last."""
-    counts = np.bincount(gram)
+def _repetition(grams: Ints, sentence: Ints) -> Iterator[NDArray[np.generic]]:
+    """How often each word's n-gram comes, and where first and last. Each row of `grams` has numbers of its own."""
+    flat, places = grams.ravel(), np.concatenate([sentence] * len(grams))
+    counts = np.bincount(flat)
     first, last = np.full(len(counts), sentence[-1]), np.zeros(len(counts), np.intp)
-    np.minimum.at(first, gram, sentence)
-    np.maximum.at(last, gram, sentence)
-    counts, first, last = counts[gram], first[gram], last[gram]
-    return [np.log(counts), counts > 1, first == sentence, np.log1p(first) / 2, (last - first) / (sentence[-1] + 1)]
+    np.minimum.at(first, flat, places)
+    np.maximum.at(last, flat, places)
+    counts, first, last = counts.take(grams), first.take(grams), last.take(grams)
+    columns = np.log(counts), counts > 1, first == sentence, np.log1p(first) / 2, (last - first) / (sentence[-1] + 1)
+    return chain.from_iterable(zip(*columns, strict=True))
 
 
 def _centrality(unigram: Ints, sentence: Ints, rarity: Floats) -> list[Floats]:
@@ -111,7 +114,8 @@ def _centrality(unigram: Ints, sentence: Ints, rarity: Floats) -> list[Floats]:
     opening = rarity * (np.bincount(unigram, sentence < 3) > 0)[unigram]
     norms = np.sqrt(np.bincount(sentence, rarity**2)) + 0.1
     to_article, to_opening = (np.bincount(sentence, rarity * vector) / norms for vector in (weight, opening))
-    standard = (to_article - to_article.mean()) / (to_article.std() + 1e-3)  # comparable between short and long texts
+    centred = to_article - to_article.sum() / len(norms)
+    standard = centred / (math.sqrt(centred @ centred / len(norms)) + 1e-3)  # comparable between short and long texts
     return [weight, weight / (weight.max() + 1e-3), standard.clip(-4, 4)[sentence], to_opening[sentence]]
 
 

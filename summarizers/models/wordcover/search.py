@@ -25,17 +25,19 @@ class Coverage:
     def __init__(self, grams: Bags, chances: Floats) -> None:
         """chances[g, j] is P(the reference has g more than j times)."""
         self.grams, self._depth = grams, chances.shape[1]
-        totals = np.zeros((len(grams.items), self._depth + 1))  # (gram, uses): the hits of that many uses
-        chances[grams.items].cumsum(1, out=totals[:, 1:])
-        before, columns = np.arange(self._depth + 1), grams.columns[:, None]
-        after = np.minimum(before + grams.counts[:, None], self._depth)
-        self._gains = totals.take(columns * len(before) + after) - totals.take(grams.columns, 0)  # (entry, uses before)
-        self._rows = np.arange(0, self._gains.size, len(before))
+        totals = np.zeros((self._depth + 1, len(grams.items)))  # (uses, gram): the hits of that many uses
+        for uses, column in enumerate(chances.take(grams.items, 0).T):
+            np.add(totals[uses], column, totals[uses + 1])
+        before = np.arange(self._depth + 1)[:, None]
+        after = np.minimum(before + grams.counts, self._depth) * len(grams.items) + grams.columns
+        self._gains = totals.take(after) - totals.take(grams.columns, 1)  # (uses before, entry)
+        self._entries = np.arange(len(grams.columns))
 
     def gains(self, used: Ints) -> Floats:
         """(set, candidate): what each candidate adds to each set, given the (set, gram) uses so far."""
-        before = np.minimum(used, self._depth).take(self.grams.columns, 1)
-        return self.grams.sum(self._gains.take(before + self._rows))
+        places = (np.minimum(used, self._depth) * len(self._entries)).take(self.grams.columns, 1)
+        places += self._entries
+        return self.grams.sum(self._gains.take(places))
 
 
 class Found(NamedTuple):
@@ -77,7 +79,7 @@ def beam_search(
         barred |= size > limit
         scores[barred] = -np.inf
         # A set scores alike in any order. Rounding lets the order from the best parent win, and not float noise.
-        ranked = (-scores.round(10)).argsort(axis=None, kind="stable")[: barred.size - np.count_nonzero(barred)]
+        ranked = np.rint(-1e10 * scores).argsort(axis=None, kind="stable")[: barred.size - np.count_nonzero(barred)]
         grown: dict[int, int] = {}
         for flat in ranked[: width * width].tolist():  # no set comes more often than there are parents
             grown.setdefault(members[flat // count] | 1 << flat % count, flat)

@@ -1,6 +1,5 @@
 """From the network's forecast to a summary of the length asked for."""
 
-import heapq
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -68,7 +67,7 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
         limit=length.words or np.inf,
         clashes=_clashes([sentences[index] for index in candidates]) if length.block_trigrams else None,
     )
-    best = heapq.nlargest(_SETS_KEPT, _finalists(beams, length, sizes[candidates]), key=lambda found: found.score)
+    best = sorted(_finalists(beams, length, sizes[candidates]), key=lambda found: -found.trail[-1])[:_SETS_KEPT]
     steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
     sets = [SentenceSet(tuple(map(candidates.item, sorted(found.picks))), found.score) for found in best]
     stems, stem = list(forecast.reading.stems), forecast.reading.stem

@@ -19,7 +19,8 @@ from summarizers.models.wordcover.features import Ints, Reading
 from summarizers.models.wordcover.words import Groups, windows
 
 _PART = 2000  # words; a longer text is worked on in parts, which stay in the processor's cache
-_GATE_SCALES = 0.5, 0.5, 1.0, 0.5  # sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates
+_GATES = [3, 0, 1, 2]  # of torch's: output, input, forget, and the cell's candidate
+_GATE_SCALES = 0.5, 0.5, 0.5, 1.0  # sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates
 
 
 def _linear(module: nn.Linear) -> Callable[[Tensor], Tensor]:
@@ -37,7 +38,7 @@ class _BothWays:
         pairs = zip(lstm.forwards.parameters(), lstm.backwards.parameters(), strict=True)
         scales = torch.tensor(_GATE_SCALES)[:, None, None, None]
         from_rows, from_state, *biases = (  # (gate, direction, unit, input)
-            scales * torch.stack([each.view(4, len(each) // 4, -1) for each in pair], 1) for pair in pairs
+            scales * torch.stack([each.view(4, len(each) // 4, -1)[_GATES] for each in pair], 1) for pair in pairs
         )
         self._from_rows = from_rows.flatten(0, 2).T.contiguous()
         self._bias = torch.add(*biases).flatten()
@@ -48,18 +49,19 @@ class _BothWays:
         inputs = torch.addmm(self._bias, rows, self._from_rows).numpy().reshape(steps, 4, 2, -1)
         inputs[:, :, 1] = inputs[::-1, :, 1]
         states = np.empty((steps, size), np.float32)
-        state, cell = np.zeros((2, size), np.float32)
-        tanhs, sigmoids, half = np.full((3, 4 * size), 0.5, np.float32)
-        (admit, keep, _, show), new = sigmoids.reshape(4, size), tanhs[2 * size : 3 * size]
+        state = np.zeros(size, np.float32)
+        values = np.zeros(5 * size, np.float32)  # the four gates' tanhs, and then the cell
+        tanhs, new_and_cell, cell = values[: 4 * size], values[3 * size :], values[4 * size :]
+        gate_tanhs, (gates, half) = values[: 3 * size], np.full((2, 3 * size), 0.5, np.float32)
+        (show, admitted, kept), admit_and_keep = gates.reshape(3, size), gates[size:]
         for step_input, output in zip(inputs.reshape(steps, -1), states, strict=True):  # all in place
             state.dot(self._from_state, tanhs)
             tanhs += step_input
             np.tanh(tanhs, tanhs)
-            np.multiply(tanhs, half, sigmoids)
-            sigmoids += half
-            admit *= new
-            cell *= keep
-            cell += admit
+            np.multiply(gate_tanhs, half, gates)
+            gates += half
+            admit_and_keep *= new_and_cell
+            np.add(admitted, kept, cell)
             state = np.tanh(cell, output)
             state *= show
         states[:, size // 2 :] = states[::-1, size // 2 :]
