@@ -19,19 +19,19 @@ from summarizers.text.document import MAX_CHARACTERS
 
 SIZES = (1_000, 10_000, 100_000, MAX_CHARACTERS)
 REPEATS = (5, 5, 3, 1)  # in a turn
-TURNS = 2
+TURNS = 3
 SEEDS = count(2)
 
 
 def medians(name: str) -> list[float]:
     options: dict[str, Any] = {"reference": prose(400, seed=1)} if name == "oracle" else {}
-    summarize = partial(summarizers.load(name).summarize, **options)
-    summarize(prose(SIZES[1]))
-    plan = dict(zip(SIZES, REPEATS[1:] if "-bert" in name else REPEATS, strict=False))  # the last would take minutes
+    summarize = summarizers.load(name).summarize
+    summarize(prose(SIZES[1]), **options)
+    plan = dict(zip(SIZES, REPEATS[1:] if "-bert" in name else REPEATS, strict=False))  # the last is too slow
     times: dict[int, list[float]] = {size: [] for size in plan}
     for _ in range(TURNS):
         for size, repeats in plan.items():
-            times[size] += [seconds(partial(summarize, prose(size, next(SEEDS)))) for _ in range(repeats)]
+            times[size] += [seconds(partial(summarize, prose(size, next(SEEDS)), **options)) for _ in range(repeats)]
     return [statistics.median(found) for found in times.values()]
 
 

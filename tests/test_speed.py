@@ -97,6 +97,12 @@ def test_summarize_imports_only_what_it_needs(name, unwanted):
     assert not modules & unwanted
 
 
+def test_a_long_text_goes_through_the_cnn_in_pieces_to_the_same_end(vocabulary):
+    network = Extractor(ExtractorConfig(), vocabulary)
+    batch = network.batch([[list("abcdefgh"[: 1 + index % 7]) for index in range(300)]])
+    torch.testing.assert_close(network.train().sentences(batch), network.eval().sentences(batch))
+
+
 def test_unpadding_gives_the_rows_back():
     rows, mask = torch.randn(6, 2), length_mask([1, 3, 2])
     assert torch.equal(unpad_rows(pad_rows(rows, mask), mask, 6), rows)

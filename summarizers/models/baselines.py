@@ -46,9 +46,10 @@ def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArra
     """The stationary distribution. Each sentence counts as a document for idf."""
     from scipy import sparse  # slow to import, and no other model needs it
 
-    columns: dict[str, int] = {}
-    cells = [(row, columns.setdefault(word, len(columns))) for row, line in enumerate(sentences) for word in line]
-    counts = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))))
+    numbers: dict[str, int] = {}
+    columns = np.array([numbers.setdefault(word, len(numbers)) for line in sentences for word in line])
+    rows = np.arange(len(sentences)).repeat([len(line) for line in sentences])
+    counts = sparse.csr_array((np.ones(len(rows)), (rows, columns)))
     weights = counts * np.log((1 + len(sentences)) / (counts > 0).sum(0))
     unit = sparse.csr_array(weights / np.sqrt((weights**2).sum(1))[:, None])
     transposed = unit.T

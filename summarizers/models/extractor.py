@@ -27,6 +27,7 @@ from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 DECODERS: dict[str, type[SeqLab | Pointer]] = {"seqlab": SeqLab, "pointer": Pointer}
+_CNN_SENTENCES = 128  # at once, in inference on a CPU, so that a long text stays in the processor's cache
 _LARGEST_WEIGHT = 1000  # of alpha and beta; the paper's largest is the root of 512
 
 
@@ -97,7 +98,11 @@ class Extractor(Network):
 
     def sentences(self, articles: Articles) -> Tensor:
         """(sentence, size): each sentence on its own."""
-        return self.cnn(self.embedding(articles.windows), articles.starts)
+        if self.training or len(articles.starts) <= _CNN_SENTENCES or self.device.type != "cpu":
+            return self.cnn(self.embedding(articles.windows), articles.starts)
+        starts = articles.starts.split(_CNN_SENTENCES)
+        windows = articles.windows.tensor_split([int(some[0]) for some in starts[1:]])
+        return torch.cat([self.cnn(self.embedding(w), s - s[0]) for w, s in zip(windows, starts, strict=True)])
 
     def forward(self, articles: Articles, **weights: float) -> Tensor:
         """(article, sentence, size): each sentence in its context."""
