@@ -37,6 +37,8 @@ _SPEECH_TAG = re.compile(r"(?:\w+ ){1,2}(?:said|asked|says|asks|wrote|added|shou
 _LOOSE_CLOSER = re.compile(r"""(?:[)\]]|''|["'])(?: +|$)""")
 _PAUSE = re.compile(rf"[.!?,;{OTHER_STOPS}](?:(?!\w)|(?<![.!?,;]))")
 _WORDS_TO_A_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
+_STOPS = f".!?…{OTHER_STOPS}"
+_ONE_SENTENCE = re.compile(rf"""[^{_STOPS}]*+(?:[{_STOPS}]["'”’)]?)?\s*+""")  # as most paragraphs of news are
 _WORD_CHARACTER = re.compile(r"\w")
 
 
@@ -69,6 +71,8 @@ class Style:
 
 def sentence_spans(block: str, style: Style) -> list[tuple[int, int]]:
     """Ordered, disjoint spans that cover everything in the block but white space."""
+    if _ONE_SENTENCE.fullmatch(block):
+        return [_trim(block, 0, len(block))]
     masked = _mask(block, style)
     candidates = {start for start, _ in _punkt().span_tokenize(masked, realign_boundaries=not style.tokenized)}
     candidates.update(match.end() for match in _MISSING_SPACE.finditer(masked))
