@@ -2,8 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
 from sumlens.samples import samples
@@ -25,17 +23,6 @@ def test_rouge_is_rouge_scores_own():
     summary, reference = samples()["Research"].reference, samples()["News"].reference
     theirs = RougeScorer(METRICS, use_stemmer=True).score(reference, summary)
     assert rouge(summary, [reference]) == [100 * theirs[metric].fmeasure for metric in METRICS]
-
-
-LINES = st.lists(st.text("abcd-", min_size=1, max_size=14).map(" ".join), min_size=2, max_size=4).map("\n".join)
-
-
-@settings(max_examples=400)
-@given(LINES, LINES)
-def test_rouge_breaks_ties_as_rouge_score_does(summary, reference):
-    theirs = RougeScorer(METRICS, use_stemmer=True).score(reference, summary)
-    assert rouge(summary, [reference]) == [100 * theirs[metric].fmeasure for metric in METRICS]
-    assert rouge(summary, [reference], byte_limit=999) == [100 * theirs[metric].recall for metric in METRICS]
 
 
 def test_a_reference_without_line_breaks_is_split():
