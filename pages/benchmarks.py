@@ -1,7 +1,7 @@
 """The measured results."""
 
 from sumlens.views import navigation
-from sumlens.views.benchmarks import files, papers, rankings, speed
+from sumlens.views.benchmarks import claims, files, papers, rankings, speed
 from sumlens.views.measured import tables
 
 navigation.begin_page(
@@ -12,6 +12,7 @@ main = tables.shipped("main")
 views = {
     "Scores": lambda: rankings.show(main),
     "Beside the papers": lambda: papers.show(main),
+    "The papers' claims": claims.show,
     "Quality against speed": lambda: speed.show(main),
     "All tables": files.show,
 }

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sumlens.views import navigation
 from sumlens.views.measured import tables
-from sumlens.views.position import article, corpora, mixing, reordering
+from sumlens.views.position import article, corpora, decoders, mixing, reordering
 
 
 def probes() -> None:
@@ -24,6 +24,7 @@ tables.add_style()
 views = {
     "Where the best sentences lie": corpora.where_picks_lie,
     "Gain against bias": corpora.gain_against_bias,
+    "Pointer against SeqLab": decoders.show,
     "Probe your article": probes,
 }
 navigation.tabs(views, "position-tab")

@@ -17,6 +17,7 @@ from sumlens.views.position.corpora import trends
 from sumlens.views.position.reordering import shuffled
 from summarizers import InputError
 from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.published import originals
 from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.results import read_results, result_names
 from summarizers.models.baselines import Lead
@@ -54,6 +55,14 @@ def rows(count):
 @pytest.mark.parametrize("tab", ["Beside the papers", "Quality against speed"])
 def test_the_benchmarks_tabs_draw(tab):
     assert len(visit("benchmarks", {"benchmarks-tab": tab}).get("vega_lite_chart")) == 1
+
+
+def test_every_rebuilt_table_draws_beside_its_paper():
+    app = visit("benchmarks", {"benchmarks-tab": "The papers' claims"})
+    for name in originals():
+        run(app.selectbox(key="rebuilt").set_value(name))
+        assert len(app.get("vega_lite_chart")) == 1
+        assert f"sumlens experiment {name} " in said(app)
 
 
 def test_every_shipped_table_is_on_the_benchmarks_page():

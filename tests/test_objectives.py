@@ -161,3 +161,13 @@ def test_a_shuffle_moves_the_labels_with_their_sentences_and_leaves_the_tail():
     assert moved.sentences[6:] == [["g"], ["h"]]
     assert [moved.sentences[index] for index in moved.oracle] == [["b"], ["h"], ["d"]]
     assert [moved.sentences[index] for index in moved.matches] == moved.reference
+
+
+@pytest.mark.parametrize("name", ["lstm-seqlab", "lstm-pointer", "deepchannel"])
+@pytest.mark.parametrize(("sentences", "picks"), [("1", 1), ("4", 4), ("none", 3)])
+def test_the_rouge_term_is_of_summaries_of_the_validated_length(build, monkeypatch, name, sentences, picks):
+    seen, swap_gains = [], Overlaps.swap_gains
+    monkeypatch.setattr(Overlaps, "swap_gains", lambda self, own: seen.append(own.shape[1]) or swap_gains(self, own))
+    objective = build(name, f"valid_sentences={sentences}")
+    objective(*objective.collate([EXAMPLE], np.random.default_rng(0)))
+    assert seen == [picks]

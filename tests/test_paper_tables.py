@@ -26,6 +26,8 @@ def data(tmp_path_factory, toy_corpus):
         for split, count in {"train": 40, "valid": 3, "test": 6}.items():
             lines = (toy_corpus / f"{split}.jsonl").read_text().splitlines(keepends=True)
             (folder / name / f"{split}.jsonl").write_text("".join(lines[first : first + count]))
+    (folder / "domains/only-test").mkdir()
+    shutil.copy(folder / "cnndm/test.jsonl", folder / "domains/only-test")
     (folder / "glove").mkdir()
     (folder / "glove/tiny.txt").write_text("kaba 1 0 2\nmoba 0 1 -1\n")
     return folder
@@ -41,9 +43,9 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert "Taking position away lowers the score" in capsys.readouterr().err
     results = {name: read_results(name, tmp_path / "out") for name in TRAINING}
 
-    # 21 for the seeds; then 4, 2, 4, 12, 1, 3, 12 and 3 more, and none for out-of-domain.
-    assert len(trained) == 62
-    assert main(["experiment", "shuffle", *command]) == 0 and len(trained) == 62
+    # 21 for the seeds; then 12, 2, 4, 12, 1, 3, 12 and 3 more, and none for out-of-domain.
+    assert len(trained) == 70
+    assert main(["experiment", "shuffle", *command]) == 0 and len(trained) == 70
     for path in (tmp_path / "out").iterdir():
         assert str(data.parent) not in path.read_text()
     assert results["shuffle"].command.endswith(f"--set layers=1 --set bert={tiny_bert.name}")
@@ -55,7 +57,7 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert len({row(name, "training", model)["checkpoint"] for name, model in shared.items()}) == 1
     assert len({one["checkpoint"] for one in results["knowledge"].tables["training"].rows}) == 16
     assert "alpha=4.0" in row("disentangle", "training", "α=√d, β=1")["settings"]
-    assert row("data-efficiency", "scores", "wordcover, 29 articles")["training"] == 29
+    assert row("data-efficiency", "scores", "wordcover, 4 articles")["training"] == 4
     assert row("reinforcement", "scores", "lstm-pointer-rl")["sentences"] == "own"
     assert [plan.corpora[0].name for plan in trained if plan.name == "wordcover"] == ["cnndm"] * 3
     assert all(plan.settings.rouge_weight == 0 for plan in trained if plan.name == "deepchannel")
@@ -68,7 +70,7 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert claim["difference"] == pytest.approx(lstm - transformer, abs=1e-3)
 
     lab = Lab(data, "quick", "cpu", [*TINY, f"bert={tiny_bert}"])
-    (folder,) = lab.trials.trained([designs.on_so_many(lab, "deepchannel", 287)])
+    (folder,) = lab.trials.trained([designs.on_so_many(lab, "deepchannel", 40)])
     evaluate = ["evaluate", str(data / "domains/bbc"), "-m", str(folder), "-n", "3", "--bytes", "75", "--json"]
     capsys.readouterr()
     main(evaluate)
@@ -85,6 +87,14 @@ def test_a_run_is_keyed_by_its_data_and_not_by_where_that_lies(data, tmp_path):
     assert checkpoint(copy) == checkpoint(data)
     shutil.copy(copy / "domains/bbc/train.jsonl", copy / "cnndm/train.jsonl")
     assert read_card(checkpoint(copy))["data"] != read_card(checkpoint(data))["data"]
+
+
+def test_glove_and_pretraining_go_only_to_the_models_that_are_meant_to_have_them(data):
+    lab = Lab(data, "quick", "cpu", [f"glove={data / 'glove/tiny.txt'}", f"pretrain={data / 'domains'}"])
+    names = ["lstm-seqlab", "lstm-seqlab-bert", "lstm-seqlab-glove", "lstm-seqlab-transfer", "deepchannel"]
+    plans = [lab.trials.plan(designs.on_news(lab, name)) for name in names]
+    assert [bool(plan.settings.glove) for plan in plans] == [False, False, True, False, True]
+    assert [[corpus.name for corpus in plan.pretraining] for plan in plans] == [[], [], [], ["bbc"], []]
 
 
 def test_the_paper_preset_keeps_the_papers_settings(data):

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.deepchannel import DeepChannel, Pairs, Sentences, penalty
 from summarizers.models.layers import NEVER
-from summarizers.models.length import DEFAULT_SENTENCES
 from summarizers.text.tokens import words
 from training.cache import Example
 from training.objectives import PADDING, Objective, padded
@@ -92,7 +91,7 @@ class Contrastive(Objective):
     def _extract(self, pairs: Pairs, in_document: Tensor) -> tuple[Tensor, Tensor]:
         """Algorithm 1 for the whole batch: (article, step, sentence) logits and (article, step) picks."""
         summary, available, steps, picks = None, in_document, [], []
-        for _ in range(min(DEFAULT_SENTENCES, available.shape[1])):
+        for _ in range(min(self.settings.picks, available.shape[1])):
             joined = pairs.joined(summary)
             salience = self.network.salience(self.network.chance(joined.hidden))  # (article, candidate, d)
             mean = (salience * in_document[:, None]).sum(-1) / in_document.sum(-1, keepdim=True)

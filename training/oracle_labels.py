@@ -10,7 +10,6 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.decoders import Pointer
 from summarizers.models.extractor import Articles, Extractor
 from summarizers.models.layers import NEVER
-from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import Example
 from training.objectives import PADDING, Objective, padded, shuffled
 from training.settings import OracleSettings
@@ -47,7 +46,7 @@ class Labelling(_OracleLabels):
         if overlaps is None:
             return loss
         logits = logits.masked_fill(~articles.mask, NEVER)
-        picks = logits.topk(min(DEFAULT_SENTENCES, logits.shape[1])).indices
+        picks = logits.topk(min(self.settings.picks, logits.shape[1])).indices
         picked = picks[..., None] == places
         choices = logits[:, None].masked_fill(picked.any(1, keepdim=True) & ~picked, NEVER)  # all but the other picks
         return loss - self.settings.rouge_weight * expected_gain(choices, overlaps.swap_gains(picks))
@@ -71,7 +70,7 @@ class Pointing(_OracleLabels):
         assert isinstance(pointer, Pointer)
         keys, previous, memory = pointer.keys(encoded), pointer.first_input(encoded, mask), None
         available, steps, picks = mask, [], []
-        for _ in range(min(DEFAULT_SENTENCES, mask.shape[1])):
+        for _ in range(min(self.settings.picks, mask.shape[1])):
             query, memory = pointer.lstm(previous, memory)
             steps.append(pointer.attend(query, keys, mask)[0][:, 0].float().masked_fill(~available, NEVER))
             picks.append(steps[-1].argmax(-1, keepdim=True))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from summarizers.errors import InputError
 from summarizers.evaluation.corpus import Columns, split_files
+from summarizers.evaluation.formats import duc
 from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
@@ -35,10 +36,15 @@ class Recipe:
     parent: str | None = None  # the model that it goes on from, or can
 
 
+def can_train(folder: Path) -> bool:
+    """Among other corpora, one that has only a test split is left out, and so is DUC, which is all test."""
+    return folder.is_dir() and bool(split_files(folder, "train")) and not duc.topics(folder)
+
+
 def find_corpora(path: Path, patterns: tuple[str, ...], columns: Columns | None) -> list[Corpus]:
     """The corpus at the path; or, in a folder of corpora, those that match."""
     if path.is_dir() and not split_files(path, "train"):
-        found = [folder for pattern in patterns for folder in sorted(path.glob(pattern)) if folder.is_dir()]
+        found = [folder for pattern in patterns for folder in sorted(path.glob(pattern)) if can_train(folder)]
         if not found:
             raise InputError(f"{path} has no train* file, and no corpus in {' or '.join(patterns)}.")
         return [Corpus.at(folder, columns) for folder in found]

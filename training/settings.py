@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from summarizers.models.length import DEFAULT_SENTENCES
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -43,6 +45,11 @@ class SentenceSettings(Settings):
     # The papers have 0. With an eighth of their data, the oracle's labels alone leave a model level with Lead, since
     # they don't say what a near miss or a repeated fact costs. This weighs the expected ROUGE of the model's own picks.
     rouge_weight: float = 0.0
+
+    @property
+    def picks(self) -> int:
+        """That ROUGE is of summaries as long as those that the model is validated on."""
+        return self.valid_sentences or DEFAULT_SENTENCES
 
 
 @dataclass(frozen=True)

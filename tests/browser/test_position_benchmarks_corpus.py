@@ -92,6 +92,27 @@ def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
     expect(pointer.locator(".sl-theirs")).to_have_text(["41.56", "18.77", "37.83", "287,227"])
 
 
+def test_a_claim_leads_to_its_table_and_figure_1b_has_each_domain(page, url):
+    tables = read_results("disentangle").tables
+    claim, content_only = tables["claims"].rows[0], tables["scores"].rows[1]
+    page.goto(f"{url}/benchmarks")
+    page.get_by_role("tab", name="The papers' claims").click()
+    row = page.locator(".sl-claims tr").filter(has_text=claim["text"])
+    expect(row.locator("td").first).to_have_text(claim["verdict"])
+    expect(row.locator(".sl-ours").first).to_contain_text(f"{claim['difference']:+.2f}")
+    expect(row.locator(".sl-theirs")).to_have_text("+3.41")
+    choose(page, "Experiment", "Content against position: Zhong et al. (2019), Table 4")
+    row = page.locator(".sl-beside tr").filter(has_text="α=1, β=0")
+    expect(row.locator(".sl-ours").first).to_have_text(f"{content_only['rouge1']:.2f}")
+    expect(row.locator(".sl-theirs")).to_have_text(["37.90", "15.69", "34.31"])
+
+    page.get_by_role("link", name="Position").click()
+    page.get_by_role("tab", name="Pointer against SeqLab").click()
+    expect(page.get_by_text("Verdict on the paper's claim")).to_be_visible()
+    edges = read_results("domains").tables["edges"].rows
+    expect(page.locator(".mark-symbol.role-mark path")).to_have_count(len(edges))
+
+
 def test_a_corpus_from_upload_to_compare_and_back(page, url):
     found = [(f"{MARKUP} {one.article}", one.reference) for one in samples().values()]
     table = pd.DataFrame([*found, ("", "Nothing.")], columns=["Body", "Summary"]).assign(

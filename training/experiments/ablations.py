@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 
 from summarizers.evaluation.results import Table
+from training.cache import file_hash
 from training.experiments import claims, seeds
 from training.experiments.claims import Claim, by_rouge
-from training.experiments.contest import ZHONG, Contest
+from training.experiments.contest import Contest, zhongs
 from training.experiments.designs import ARCHITECTURES, POINTERS, on_news, plainly
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
@@ -45,6 +47,7 @@ def disentangle(lab: Lab) -> dict[str, Table]:
         trials,
         Claim("position", "Taking position away lowers the score", [even], [content]),
         Claim("alone", "Position alone beats content alone", [position], [content]),
+        Claim("lead", "Position alone beats Lead", [position], ["lead"]),
         Claim("content", "Adding content to position raises the score", [even], [position]),
         Claim("even", "An even mix beats one that leans either way", [even], [more_content, more_position]),
     )
@@ -52,12 +55,14 @@ def disentangle(lab: Lab) -> dict[str, Table]:
 
 def knowledge(lab: Lab) -> dict[str, Table]:
     """Table 5."""
-    nothing: Values = {"glove": None, "pretrain": None}
-    sources = {
-        "": nothing,
-        "-glove": nothing | {"glove": lab.glove},
-        "-bert": nothing,
-        "-transfer": nothing | {"pretrain": lab.trials.overrides.get("pretrain") or lab.data / "domains"},
+    assert lab.glove
+    lab.note(Path(lab.glove), [file_hash(Path(lab.glove))[:16]], 0)
+    pretrain = lab.trials.overrides.get("pretrain") or lab.data / "domains"
+    sources: dict[str, Values] = {
+        "": {},
+        "-glove": {"glove": lab.glove},
+        "-bert": {},
+        "-transfer": {"pretrain": pretrain},
     }
     trials = {
         model + suffix: on_news(lab, model + suffix, **values)
@@ -65,13 +70,15 @@ def knowledge(lab: Lab) -> dict[str, Table]:
         for model in ARCHITECTURES
     }
     plain, glove, bert, transfer = ([model + suffix for model in ARCHITECTURES] for suffix in sources)
+    others = [model for model in plain if model != "lstm-pointer"]
     return _tables(
         lab,
         trials,
         Claim("bert", "BERT beats word2vec", bert, plain),
-        Claim("glove", "GloVe does worse than word2vec trained on the corpus", plain, glove),
-        Claim("transfer", "Pre-training on other corpora helps", transfer, plain),
+        Claim("glove", "Word2vec trained on the corpus does better than GloVe", plain, glove),
+        Claim("unsupervised", "BERT beats pre-training on other corpora's summaries", bert, transfer),
         Claim("transfer-pointer", "That pre-training hurts lstm-pointer", ["lstm-pointer"], ["lstm-pointer-transfer"]),
+        Claim("transfer", "It helps the other three", [f"{model}-transfer" for model in others], others),
     )
 
 
@@ -97,12 +104,12 @@ def reinforcement(lab: Lab) -> dict[str, Table]:
         {model: plainly(lab, model) for model in models},
         Claim("rl", "Reinforcement learning raises the pointer's score", [reinforced], [plain]),
         Claim("bert-rl", "It still does with BERT", [both], [bert]),
-        spread=seeds.plain_spread(lab, [plain]),
+        spread=seeds.plain_spread(lab, [plain], zhongs(lab)),
     )
 
 
 def _tables(lab: Lab, trials: Mapping[str, Trial], *claimed: Claim, spread: float | None = None) -> dict[str, Table]:
     contest = Contest(lab, trials)
-    run = contest.run(lab.news, ZHONG)
+    run = contest.run(lab.news, zhongs(lab))
     verdicts = claims.table(by_rouge(claimed, [run], seeds.spread(lab) if spread is None else spread))
     return {"claims": verdicts, "scores": contest.scores([run]), "training": contest.training()}

@@ -3,28 +3,33 @@
 from dataclasses import replace
 from pathlib import Path
 
-from summarizers import registry
+import numpy as np
+
+from summarizers import InputError, registry
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.results import Column, Table
 from summarizers.evaluation.scoring import Protocol
 from training.experiments import claims, seeds
-from training.experiments.claims import ROUGE1, Claim, by_rouge, judge
+from training.experiments.claims import REP3, ROUGE1, Claim, by_rouge, judge
 from training.experiments.contest import Contest, at
-from training.experiments.designs import on_so_many, plainly
+from training.experiments.designs import articles_in, on_so_many, plainly
 from training.experiments.lab import Lab
 
 CHANNEL, LABELLER = "deepchannel", "lstm-seqlab"
 _MODELS = (CHANNEL, LABELLER, "lstm-pointer", "wordcover")
-_SIZES = (287, 2871, 28_711)  # a thousandth, a hundredth and a tenth of CNN/DailyMail
-_QUICK_SIZES = (29, 91, 287)
+_LARGEST = {"quick": 1000, "cpu": 28_711, "paper": 28_711}  # a tenth of CNN/DailyMail
 _ALPHAS = (0, 0.001, 0.01, 0.1)
 _HEATMAPS = 500  # articles
+_ATTENTION = {"penalty": Column("Equation 5", 2), "least": Column("Least share, in percent", 2)}
 _BYTES = (75, 275)
 
 
 def _sizes(lab: Lab) -> tuple[int, int, int]:
-    return _QUICK_SIZES if lab.preset == "quick" else _SIZES
+    most = articles_in(lab.news, _LARGEST[lab.preset])
+    if most < 3:
+        raise InputError(f"{lab.news.folder} has too few training articles to compare three sizes.")
+    return max(1, most // 100), max(2, most // 10), most
 
 
 def data_efficiency(lab: Lab) -> dict[str, Table]:
@@ -38,17 +43,13 @@ def data_efficiency(lab: Lab) -> dict[str, Table]:
         Claim("lead", f"On {sizes[2]:,} articles DeepChannel beats Lead", ours[2:], ["lead"]),
         Claim("tenth", f"On {sizes[2]:,} articles it beats a sentence labeller", ours[2:], theirs[2:]),
         Claim("hundredth", f"On {sizes[1]:,} articles it beats a sentence labeller", ours[1:2], theirs[1:2]),
-        Claim(
-            "loses-less",
-            "It loses less than the labeller when the data shrinks",
-            [ours[0], theirs[2]],
-            [ours[2], theirs[0]],
-            scale=2,
-        ),
     ]
-    spread = seeds.plain_spread(lab, [CHANNEL, LABELLER], at(3))
-    verdicts = claims.table(by_rouge(claimed, [run], spread))
-    return {"claims": verdicts, "scores": contest.scores([run]), "training": contest.training()}
+    pair = [CHANNEL, LABELLER]
+    reruns = seeds.reruns(lab, pair, plainly).run(lab.news, at(3))
+    verdicts = by_rouge(claimed, [run], seeds.widest(pair, [ROUGE1.values(reruns)]))
+    claim = Claim("redundancy", "Its greedy extraction repeats itself less than the labeller", ours[2:], theirs[2:])
+    verdicts.append(judge(claim, REP3.name, [REP3.values(run)], seeds.widest(pair, [REP3.values(reruns)])))
+    return {"claims": claims.table(verdicts), "scores": contest.scores([run]), "training": contest.training()}
 
 
 def out_of_domain(lab: Lab) -> dict[str, Table]:
@@ -90,25 +91,35 @@ def penalty(lab: Lab) -> dict[str, Table]:
     ]
     verdicts = by_rouge(claimed, [run], seeds.plain_spread(lab, [CHANNEL], at(3)))
 
-    values = {label: _penalties(lab, folder) for label, folder in contest.folders.items()}
-    reruns = {label: _penalties(lab, folder) for label, folder in seeds.reruns(lab, [CHANNEL], plainly).folders.items()}
-    claim = Claim("attention", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen])
-    verdicts.append(judge(claim, "Equation 5", [values], seeds.widest([CHANNEL], [reruns])))
-    rows: list[Row] = [
-        {"model": label, "articles": len(own)} | tables.estimates(["penalty"], [[one] for one in own])
-        for label, own in values.items()
+    weighed = {label: _weighed(lab, folder) for label, folder in contest.folders.items()}
+    reruns = {label: _weighed(lab, folder) for label, folder in seeds.reruns(lab, [CHANNEL], plainly).folders.items()}
+    for claim in (
+        Claim("penalty", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen]),
+        Claim("least", "At 0.001 the least attended summary sentence gets more attention", [chosen], [none]),
+    ):
+        column = list(_ATTENTION).index(claim.key)
+        values, others = (
+            {label: rows[:, column].tolist() for label, rows in each.items()} for each in (weighed, reruns)
+        )
+        verdicts.append(judge(claim, _ATTENTION[claim.key].label, [values], seeds.widest([CHANNEL], [others])))
+    rows = [
+        {"model": label, "articles": len(own)} | tables.estimates(_ATTENTION, own) for label, own in weighed.items()
     ]
-    method = "Equation 5 on each article's reference summary. Lower is sharper, and shared more evenly."
-    columns = tables.MODEL | tables.ARTICLES | {"penalty": Column("Penalty", 2)}
+    method = (
+        "Attention from each article to its reference summary. Equation 5 is lower when it is sharp and shared evenly. "
+        "The least share is that of the summary sentence that gets least."
+    )
     return {
         "claims": claims.table(verdicts),
         "scores": contest.scores([run]),
-        "attention": Table("The attention's penalty", method, columns, rows),
+        "attention": Table("The attention", method, tables.MODEL | tables.ARTICLES | _ATTENTION, rows),
         "training": contest.training(),
     }
 
 
-def _penalties(lab: Lab, folder: Path) -> list[float]:
+def _weighed(lab: Lab, folder: Path) -> np.ndarray:
+    """(article, column of _ATTENTION)."""
     model = registry.load(folder, lab.trials.device)
     articles = lab.news.articles[: 50 if lab.preset == "quick" else _HEATMAPS]
-    return [model.salience(article.text, article.references[0]).penalty for article in articles]
+    found = (model.salience(article.text, article.references[0]) for article in articles)
+    return np.array([(salience.penalty, 100 * salience.shares.min()) for salience in found])

@@ -28,6 +28,7 @@ class Measure(NamedTuple):
 
 
 ROUGE1 = Measure("ROUGE-1", lambda record: record.rouge[0])
+REP3 = Measure("REP-3, in percent", lambda record: 100 * record.repetition[2])
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,12 @@ def judge(
     # A difference of differences gathers more models' luck than a plain one. An average gets no discount.
     bar = spread * max(1, math.hypot(*claim.weights.values()) / math.sqrt(2))
     found = verdict(*difference, bar)
-    at_lead = "lead" in corpora[0] and all(
-        verdict(*_difference({model: 1, "lead": -1}, corpora, even), spread) == NOISE
-        for model in claim.weights.keys() - {"lead"}
+    at_lead = (
+        measure.startswith(ROUGE1.name)
+        and "lead" in corpora[0].keys() - claim.weights
+        and all(
+            verdict(*_difference({model: 1, "lead": -1}, corpora, even), spread) == NOISE for model in claim.weights
+        )
     )
     return (
         {"claim": claim.key, "text": claim.text, "measure": measure}

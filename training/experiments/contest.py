@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from summarizers import registry
 from summarizers.checkpoint import read_card
@@ -17,11 +18,16 @@ from training.experiments.lab import Lab, checkpoint_hash, job
 from training.experiments.trials import Trial, as_typed
 
 Lengths = Mapping[str, Protocol]  # by the name that tables give each
-ZHONG: Lengths = {TWO_OR_THREE: Protocol(SentenceCounts(3, {"cnn": 2}))}
 
 
 def at(sentences: int) -> Lengths:
     return {str(sentences): Protocol(SentenceCounts(sentences))}
+
+
+def zhongs(lab: Lab) -> Lengths:
+    """Two sentences for CNN and three for Daily Mail; or three for all, if the corpus doesn't say which is which."""
+    counts = SentenceCounts(3, {"cnn": 2})
+    return {TWO_OR_THREE: Protocol(counts)} if 2 in map(counts.of, lab.news.articles) else at(3)
 
 
 class Contest:
@@ -73,6 +79,8 @@ class Contest:
         for label, trial in self._trials.items():
             card, corpus = self.cards[label], trial.corpus.name
             self._lab.note(trial.corpus / "train", card["data"][0]["sha256"], self._articles(label))
+            for other in card.get("pretraining", {}).get("data", []):
+                self._lab.note(Path(f"pre-training on {other['corpus']}"), other["sha256"], other["train"])
             rows.append(
                 {"corpus": corpus, "model": label, "training": self._articles(label), "parameters": card["parameters"]}
                 | {"validation": card["validation"]["rouge1"], "hardware": card["hardware"]}

@@ -8,6 +8,7 @@ from summarizers.errors import InputError
 from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, split_files
 from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import file_hash
+from training.recipes import can_train
 
 NEWS = "CNN/DailyMail"
 NEWS_PARTS = {"cnn": "CNN", "dailymail": "Daily Mail"}  # by the articles' domain label
@@ -49,7 +50,7 @@ class HeldOut:
 
     @property
     def can_train(self) -> bool:
-        return bool(set(split_files(self.folder, "train")) - set(corpus_files(self.folder)))
+        return can_train(self.folder)
 
     @cached_property
     def articles(self) -> list[Article]:

@@ -1,4 +1,4 @@
-"""How the experiments train each model below the papers' size. With the paper preset they change nothing.
+"""How the experiments train each model below the papers' size. The paper preset keeps the papers' settings.
 
 On so few articles, Zhong et al.'s loss alone leaves a model at or under Lead, and the less it trains the better it
 scores. So their architectures keep the shipped recipes' ROUGE term, unless the loss is part of the claim: `plainly`.
@@ -24,13 +24,13 @@ _QUICK: Values = {"train_limit": 200, "valid_limit": 30, "epochs": 1.0, "pretrai
 _NEWS: Values = {"train_limit": 8000, "valid_limit": 1000, "max_sentences": 40, "positions": 40}
 _NEWS |= {"epochs": 2.0, "validations": 2}
 _PAPERS_LOSS: Values = {"rouge_weight": 0.0, "ranking_weight": 0.0, "contrast": 1.0}
-_WORDCOVER: Values = {"max_sentences": 1500}
+_WORDCOVER: Values = {"max_sentences": 1500, "vocabulary_size": 16_000}  # the same word vectors as the others
 _BERT: Values = {"keep_words": False, "similarities": False, "bert_context": "article"}
 # The whole pointer learns, at about the paper's rate. Its new stop starts from nothing, and so learns faster.
 _REINFORCED: Values = {"sees_repeats": False, "inherited_rate": 0.02}
 # Other domains have few articles, and some have long ones.
-_DOMAIN: Values = {"max_sentences": 120, "positions": 120, "batch_size": 8, "embedding_rate": 1.0, "validations": 4}
-_DOMAIN_ARTICLES, _MOST_DOMAIN_EPOCHS = 4000, 10  # articles seen in all, counting each epoch's
+_DOMAIN: Values = {"max_sentences": 100, "positions": 100, "batch_size": 8, "embedding_rate": 1.0, "validations": 3}
+_DOMAIN_ARTICLES, _MOST_DOMAIN_EPOCHS = 2400, 8  # articles seen in all, counting each epoch's
 
 
 def on_news(lab: Lab, model: str, **variable: object) -> Trial:
@@ -43,19 +43,29 @@ def plainly(lab: Lab, model: str, **variable: object) -> Trial:
     return Trial(model, lab.news.folder, _setup(lab, model, _PAPERS_LOSS), variable, start)
 
 
-def in_domain(lab: Lab, model: str, corpus: HeldOut) -> Trial:
+def in_domain(lab: Lab, model: str, corpus: HeldOut, **variable: object) -> Trial:
     more = _DOMAIN
     if lab.preset == "cpu":
-        size = len(TrainingData([Corpus.at(corpus.folder)], _NEWS["train_limit"], 1))
+        size = articles_in(corpus, _NEWS["train_limit"])
         more = more | {"epochs": min(_MOST_DOMAIN_EPOCHS, max(_NEWS["epochs"], math.ceil(_DOMAIN_ARTICLES / size)))}
-    return Trial(model, corpus.folder, _setup(lab, model, more), {"valid_sentences": corpus.sentences})
+    return Trial(model, corpus.folder, _setup(lab, model, more), {"valid_sentences": corpus.sentences, **variable})
 
 
 def on_so_many(lab: Lab, model: str, articles: int) -> Trial:
     """The fewer the articles, the more passes over them, so that each size has steps enough. Validation picks one."""
-    epochs = 1.0 if lab.preset == "quick" else max(1.0, round(2 * math.sqrt(8000 / articles)))
+    epochs = max(1.0, round(2 * math.sqrt(8000 / articles)))
+    amount: dict[str, Values] = {
+        "quick": {},
+        "cpu": {"epochs": epochs, "validations": 3},
+        "paper": {"epochs": 10 * epochs, "validations": 30},  # the papers' learning rates are far lower
+    }
     trial = plainly(lab, model, train_limit=articles)
-    return trial if lab.preset == "paper" else replace(trial, setup=trial.setup | {"epochs": epochs, "validations": 3})
+    return replace(trial, setup=trial.setup | amount[lab.preset])
+
+
+def articles_in(corpus: HeldOut, most: int) -> int:
+    """To train on."""
+    return len(TrainingData([Corpus.at(corpus.folder)], most, 1))
 
 
 def _setup(lab: Lab, model: str, more: Values | None = None) -> Values:
@@ -64,6 +74,8 @@ def _setup(lab: Lab, model: str, more: Values | None = None) -> Values:
     values = _NEWS | (_WORDCOVER if model == "wordcover" else {})
     if model.endswith("-rl"):
         values |= _REINFORCED
+    elif model.endswith("-transfer"):
+        values |= {"pretrain_epochs": 1.0}
     elif model.endswith("-bert"):
         without = recipe_for(model.removesuffix("-bert")).presets[lab.preset]
         values |= _BERT | {"learning_rate": without.get("learning_rate", Settings.learning_rate)}

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from summarizers.evaluation import repetition, tables
-from summarizers.evaluation.records import Record
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
 from summarizers.evaluation.tables import Run
 from training.experiments import claims, seeds
-from training.experiments.claims import ROUGE1, Claim, Measure, by_rouge, judge
-from training.experiments.contest import ZHONG, Contest, at, joined
-from training.experiments.designs import ARCHITECTURES, POINTERS, SEQLABS, in_domain, on_news
+from training.experiments.claims import REP3, ROUGE1, Claim, Measure, by_rouge, judge
+from training.experiments.contest import Contest, at, joined, zhongs
+from training.experiments.designs import ARCHITECTURES, POINTERS, SEQLABS, in_domain, on_news, plainly
 from training.experiments.lab import Lab
 
 _BASELINES = ("lead", "oracle")
@@ -28,27 +27,28 @@ _ACROSS = [
     Claim("transformer", "Across domains, with SeqLab, the Transformer beats the LSTM", SEQLABS[1:], SEQLABS[:1]),
 ]
 _GROWS = Claim("pos-bias", "The pointer's edge is larger in the domains of higher PosBias", POINTERS, SEQLABS)
-_AT_SIX = {
-    Measure("REP-3, in percent", lambda record: 100 * record.repetition[2]): partial(
-        Claim, "repetition", "At six sentences the pointer repeats itself less than SeqLab"
-    ),
-    Measure("Words: first pick less sixth", lambda record: record.lengths[0] - record.lengths[-1]): partial(
-        Claim, "length", "The pointer's picks shorten more than SeqLab's"
-    ),
-}
+_ONE_SENTENCE = Claim("one", "Where one sentence is extracted, the pointer beats SeqLab", POINTERS, SEQLABS)
+_SHORTENING = Measure("Words: first pick less sixth", lambda record: record.lengths[0] - record.lengths[-1])
 
 
 def domains(lab: Lab) -> dict[str, Table]:
     contests = [Contest(lab, {model: on_news(lab, model) for model in ARCHITECTURES})]
-    runs = [contests[0].run(lab.news, ZHONG, _BASELINES)]
-    for corpus in (corpus for corpus in lab.domains if corpus.can_train):
+    runs = [contests[0].run(lab.news, zhongs(lab), _BASELINES)]
+    corpora = [corpus for corpus in lab.domains if corpus.can_train]
+    for corpus in corpora:
         contests.append(Contest(lab, {model: in_domain(lab, model, corpus) for model in ARCHITECTURES}))
         runs.append(contests[-1].run(corpus, at(corpus.sentences), _BASELINES))
     edges, spread = _edges(runs), seeds.spread(lab)
-    verdicts = [*by_rouge(_ON_NEWS, runs[:1], spread), *by_rouge(_ACROSS, runs, spread)]
+    verdicts = [*by_rouge(_ON_NEWS, runs[:1], spread), *_with_the_papers_loss(lab)]
+    if short := [corpus for corpus in corpora if corpus.sentences == 1]:
+        # With fewer articles the seed matters more. These domains are the cheapest in which to see how much.
+        reruns = [seeds.reruns(lab, ARCHITECTURES, partial(in_domain, corpus=one)).run(one, at(1)) for one in short]
+        spread = max(spread, seeds.widest(ARCHITECTURES, list(map(ROUGE1.values, reruns))))
+        verdicts += by_rouge([_ONE_SENTENCE], [run for run in runs if run.sentences == "1"], spread)
+    verdicts += by_rouge(_ACROSS, runs, spread)
     verdicts.append(judge(_GROWS, ROUGE1.name, list(map(ROUGE1.values, runs)), spread, _halves(edges.rows)))
     return {
-        "claims": claims.table(verdicts + _at_six(lab)),
+        "claims": claims.table(verdicts),
         "scores": joined([contest.scores([run]) for contest, run in zip(contests, runs, strict=True)]),
         "edges": edges,
         "training": joined([contest.training() for contest in contests]),
@@ -81,16 +81,25 @@ def _halves(corpora: Sequence[Row]) -> list[float]:
     return list(np.sign(ranks - ranks.mean()) / (len(ranks) // 2))
 
 
-def _at_six(lab: Lab) -> list[Row]:
-    """Figures 1a and 1c, over every seed's run."""
-    count = repetition.SENTENCES
-    (run,) = seeds.reruns(lab, ARCHITECTURES, on_news).runs(lab.news, at(count), (), _ARTICLES_AT_SIX)
-    first: Sequence[Record] = next(iter(run.records.values()))
-    if not any(keep := [record.sentences >= count for record in first]):
-        return []
-    pointers, seqlabs = ([label for model in models for label in seeds.labels(model)] for models in (POINTERS, SEQLABS))
-    found = {measure: [measure.values(run.where(keep, run.corpus))] for measure in _AT_SIX}
-    return [
-        judge(claim(pointers, seqlabs), measure.name, found[measure], seeds.widest(ARCHITECTURES, found[measure]))
-        for measure, claim in _AT_SIX.items()
+def _with_the_papers_loss(lab: Lab) -> list[Row]:
+    """The two LSTMs, over every seed's run. A ROUGE term would teach SeqLab, too, to avoid repeats."""
+    pair = POINTERS[0], SEQLABS[0]
+    contest, (pointers, seqlabs) = seeds.reruns(lab, pair, plainly), map(seeds.labels, pair)
+
+    def verdict(key: str, text: str, below: Sequence[str], measure: Measure, run: Run) -> Row:
+        values = [measure.values(run)]
+        return judge(Claim(key, text, pointers, below), measure.name, values, seeds.widest(pair, values))
+
+    run = contest.run(lab.news, zhongs(lab))
+    found = [
+        verdict("plain-lead", "With the paper's loss alone, lstm-pointer beats Lead", ["lead"], ROUGE1, run),
+        verdict("plain-pointer", "With that loss it beats lstm-seqlab", seqlabs, ROUGE1, run),
     ]
+    (run,) = contest.runs(lab.news, at(repetition.SENTENCES), most=_ARTICLES_AT_SIX)  # Figures 1a and 1c
+    if any(keep := [record.sentences >= repetition.SENTENCES for record in run.records["lead"]]):
+        run = run.where(keep, run.corpus)
+        found += [
+            verdict("repetition", "With that loss, at six sentences, it repeats itself less", seqlabs, REP3, run),
+            verdict("length", "With that loss its picks shorten more from first to sixth", seqlabs, _SHORTENING, run),
+        ]
+    return found

@@ -48,7 +48,7 @@ class Lab:
     @cached_property
     def models(self) -> dict[str, Summarizer]:
         """The shipped ones, and the baselines."""
-        return {name: registry.load(name) for name in registry.available()}
+        return {name: registry.load(name, self.trials.device) for name in registry.available()}
 
     def jobs(self, counts: SentenceCounts) -> Jobs:
         """Each of those, at these lengths."""
@@ -73,7 +73,7 @@ class Lab:
         return self.run(corpus, {length: self.jobs(SentenceCounts(corpus.sentences))})[length]
 
     def note(self, path: Path, hashes: Sequence[str], articles: int) -> None:
-        name = path.relative_to(self.data).as_posix()
+        name = path.relative_to(self.data).as_posix() if path.is_relative_to(self.data) else path.name
         most = max(articles, self.used.get(name, {}).get("articles", 0))
         self.used[name] = {"corpus": name, "sha256": list(hashes), "articles": most}
 

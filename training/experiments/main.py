@@ -77,7 +77,7 @@ def _models(lab: Lab) -> Table:
         if "reference" not in model.options:
             card = {"parameters": 0, "data": []} if name in registry.BASELINES else read_card(registry.SHIPPED / name)
             trained_on = sum(training_sizes(card).values())
-            milliseconds = round(speed.median_milliseconds(model, texts), 2)
+            milliseconds = round(speed.median_milliseconds(registry.load(name), texts), 2)
             rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})
     columns = tables.MODEL | {"parameters": Column("Trained parameters"), "training": Column("Training articles")}
     method = (

@@ -7,7 +7,7 @@ import numpy as np
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.tables import MODEL
 from training.experiments.claims import ROUGE1, Values
-from training.experiments.contest import ZHONG, Contest, Lengths, at, joined
+from training.experiments.contest import Contest, Lengths, at, joined, zhongs
 from training.experiments.designs import ARCHITECTURES, on_news, plainly
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
@@ -35,10 +35,10 @@ def widest(models: Iterable[str], corpora: Sequence[Values]) -> float:
 
 def spread(lab: Lab) -> float:
     """Of the four architectures."""
-    return widest(ARCHITECTURES, [ROUGE1.values(reruns(lab, ARCHITECTURES, on_news).run(lab.news, ZHONG))])
+    return widest(ARCHITECTURES, [ROUGE1.values(reruns(lab, ARCHITECTURES, on_news).run(lab.news, zhongs(lab)))])
 
 
-def plain_spread(lab: Lab, models: Sequence[str], length: Lengths = ZHONG) -> float:
+def plain_spread(lab: Lab, models: Sequence[str], length: Lengths) -> float:
     """Of models that have only their paper's loss."""
     return widest(models, [ROUGE1.values(reruns(lab, models, plainly).run(lab.news, length))])
 
@@ -47,7 +47,7 @@ def seeds(lab: Lab) -> dict[str, Table]:
     rows: list[Row] = []
     scores, training = [], []
     for loss, models, design, length in (
-        ("the preset's", ARCHITECTURES, on_news, ZHONG),
+        ("the preset's", ARCHITECTURES, on_news, zhongs(lab)),
         ("the paper's", _PLAIN, plainly, at(3)),
     ):
         contest = reruns(lab, models, design)

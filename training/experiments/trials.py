@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from summarizers.checkpoint import read_card
+from summarizers.registry import checkpoint_folder
 from training.cache import cache_folder, file_hash
 from training.experiments.sharing import share
 from training.overrides import parse_override
@@ -15,8 +17,9 @@ from training.presets import Values
 from training.recipes import RECIPES, recipe_for
 from training.run import make_accelerator, train
 
-_TRIAL_VERSION = 1  # raise it when a change to the code changes what training gives
+_TRIAL_VERSION = 1  # raise it when a change to the code, or to a default, changes what training gives
 _PATHS = ("glove", "pretrain", "start", "bert")
+_ONLY_FOR: dict[str, str | tuple[str, ...]] = {"glove": ("-glove", "deepchannel"), "pretrain": "-transfer"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,15 @@ class Trials:
 
     def changes(self, trial: Trial) -> Values:
         """From the preset: what `sumlens train` would need after --set, but for the checkpoint to start from."""
-        values = trial.setup | self.overrides | trial.variable
+        asked = {key: value for key, value in self.overrides.items() if trial.model.endswith(_ONLY_FOR.get(key, ""))}
+        values = trial.setup | asked | trial.variable
         return {key: value for key, value in values.items() if key in settable(recipe_for(trial.model))}
 
     def plan(self, trial: Trial) -> Plan:
         """This trains the model that it starts from, if it has one."""
         changes = self.changes(trial)
         if trial.start:
-            changes |= {"start": self.trained([trial.start])[0], "glove": None, "pretrain": None}
+            changes["start"] = self.trained([trial.start])[0]
         return plans([trial.model], [trial.corpus], self._preset, [f"{k}={v}" for k, v in changes.items()])[0]
 
     def trained(self, trials: Iterable[Trial]) -> list[Path]:
@@ -63,11 +67,16 @@ class Trials:
         settings = _not_default(plan.settings) | {"pretrain": None}
         if plan.settings.glove:
             settings["glove"] = self._hash(Path(plan.settings.glove))
+        if plan.settings.start:
+            settings["start"] = read_card(checkpoint_folder(plan.settings.start))["sha256"]
+        config = _not_default(plan.config)
+        if os.path.isdir(config.get("bert", "")):
+            config["weights"] = [self._hash(file) for file in sorted(Path(config["bert"]).iterdir()) if file.is_file()]
         stages = [
             [[self._hash(file) for file in (*corpus.train, *corpus.valid)] for corpus in corpora]
             for corpora in (plan.corpora, plan.pretraining)
         ]
-        key = plan.name, sorted(settings.items()), sorted(_not_default(plan.config).items()), stages
+        key = plan.name, sorted(settings.items()), sorted(config.items()), stages
         return cache_folder("trials", _TRIAL_VERSION, *key)
 
 

@@ -60,7 +60,7 @@ def gain_against_bias() -> None:
     st.altair_chart(_scatter([row for row in rows if row["model"] in chosen], chosen, metric))
     st.caption(f"Upright lines are 95% intervals, and dashed ones each model's trend. {positions.POS_BIAS}")
     st.markdown(trends(rows, chosen, metric))
-    st.markdown(decoders_claim(rows, metric))
+    st.caption("The papers' models here saw only CNN/DailyMail. wordcover trained on every corpus shown.")
     tables.download(rows, "gain-against-bias")
     tables.provenance(results)
 
@@ -73,22 +73,6 @@ def trends(rows: Sequence[Row], models: Sequence[str], metric: str) -> str:
         found.setdefault(trend, []).append(f"{model} ({correlation:+.2f})")
     parts = "; it ".join(f"{trend} for {listed(names)}" for trend, names in found.items())
     return f"**Our data.** As PosBias rises, the gain over Lead {parts}. In brackets are rank correlations."
-
-
-def decoders_claim(rows: Sequence[Row], metric: str) -> str:
-    """The paper's Figure 1b, from the four architectures."""
-    cells = {(row["corpus"], row["model"]): row[metric] for row in rows}
-    bias = {row["corpus"]: row["pos_bias"] for row in rows}
-    edges = [
-        np.mean([cells[name, f"{kind}-pointer"] - cells[name, f"{kind}-seqlab"] for kind in ("lstm", "transformer")])
-        for name in bias
-    ]
-    trend, correlation = _trend(list(bias.values()), list(map(float, edges)))
-    return (
-        "**The paper.** Zhong et al. found that the pointer's edge over SeqLab grows with PosBias. Here that edge runs "
-        f"from {min(edges):+.1f} to {max(edges):+.1f} and {trend} ({correlation:+.2f}). They trained in each domain, "
-        "while our four architectures saw only CNN/DailyMail. wordcover trained on every corpus shown."
-    )
 
 
 def _trend(bias: Sequence[float], gains: Sequence[float]) -> tuple[str, float]:
@@ -104,6 +88,22 @@ def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str) -> alt.Lay
         | {"interval": with_interval(row, key, "+.2f")}
         for row in rows
     )
+    x, backdrop = bias_axis(data)
+    y = alt.Y("gain:Q", title=title).axis(tickCount=6)
+    titles = {"model:N": "Model", "corpus:N": "Corpus", "interval:N": title, "pos_bias:Q": "PosBias"}
+    marks = alt.Chart(data).encode(x, by_model(models, legend=True))
+    return alt.layer(
+        *backdrop,
+        marks.transform_regression("pos_bias", "gain", groupby=["model"])
+        .mark_line(strokeDash=[5, 4], opacity=0.6)
+        .encode(y),
+        marks.mark_rule(strokeWidth=2, opacity=0.6).encode(y="low:Q", y2="high:Q"),
+        marks.mark_circle(size=90, opacity=1).encode(y, tooltip=tooltips(titles)),
+    ).properties(height=540)
+
+
+def bias_axis(data: pd.DataFrame) -> tuple[alt.X, list[alt.Chart]]:
+    """The PosBias axis, and layers that name each corpus on it and draw zero."""
     names = data[["corpus", "pos_bias"]].drop_duplicates()
     gap = (np.ptp(names["pos_bias"]) or 1) / 36
     names["label"] = spread(names["pos_bias"].tolist(), gap)
@@ -111,16 +111,9 @@ def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str) -> alt.Lay
     x = alt.X("pos_bias:Q", title="PosBias (higher means more evenly spread)", scale=scale).axis(
         tickCount=8, grid=False
     )
-    y = alt.Y("gain:Q", title=title).axis(tickCount=6)
-    titles = {"model:N": "Model", "corpus:N": "Corpus", "interval:N": title, "pos_bias:Q": "PosBias"}
-    marks, labels = alt.Chart(data).encode(x, by_model(models, legend=True)), alt.Chart(names)
-    return alt.layer(
+    labels = alt.Chart(names)
+    return x, [
         labels.mark_rule(color=GREY, opacity=0.25).encode(x),
         labels.mark_text(color=GREY, align="left", angle=320, y=-6, fontSize=12).encode(x="label:Q", text="corpus:N"),
         alt.Chart(names[:1]).mark_rule(color=GREY).encode(y=alt.datum(0)),
-        marks.transform_regression("pos_bias", "gain", groupby=["model"])
-        .mark_line(strokeDash=[5, 4], opacity=0.6)
-        .encode(y),
-        marks.mark_rule(strokeWidth=2, opacity=0.6).encode(y="low:Q", y2="high:Q"),
-        marks.mark_circle(size=90, opacity=1).encode(y, tooltip=tooltips(titles)),
-    ).properties(height=540)
+    ]
