@@ -10,7 +10,7 @@ from torch import nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.network import TrainedSummarizer
 from training.actor_critic import returns
-from training.cache import Example
+from training.examples import Example
 from training.objectives import shuffled
 from training.plan import plans
 from training.swaps import Overlaps, expected_gain, ranking_loss

@@ -1,34 +1,18 @@
 """Preparing corpora of any size."""
 
-import json
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
-from training import cache, examples, vectors
-from training.cache import Example, Shard
+from training import examples, shards, vectors
 from training.data import Corpus, TrainingData
+from training.examples import Example
+from training.shards import Shard
 
 
 def stories(count, word="Story"):
     return [{"article": f"{word} {number} began. It ended.", "summary": f"{word} {number}."} for number in range(count)]
-
-
-def test_a_cache_of_the_first_layout_is_read_without_labelling_again(jsonl, monkeypatch):
-    path = jsonl(stories(2, "Earlier"))
-    folder = cache.cache_folder("corpora", cache.file_hash(path))
-    folder.mkdir(parents=True)
-    arrays = {"tokens": [0, 1, 2, 1, 2, 0], "offsets": [0, 2, 3, 4, 6], "labels": [1, -1, 0, 2]}
-    for name, values in (arrays | {"articles": [0, 0, 0, 0, 3, 4]}).items():
-        np.save(folder / f"{name}.npy", values)
-    (folder / "index.json").write_text(json.dumps({"lexicon": ["a", "é", '"'], "domains": [None, "news"]}))
-    monkeypatch.setattr(cache, "_preprocess", None)
-    shard = Shard(path, limit=1)
-    assert shard.usable().tolist() == [1]
-    assert shard[1] == Example([["a", "é"], ['"'], ["é"]], [['"', "a"]], oracle=[2, 0], matches=[2])
-    assert shard.domain_names[shard.domains[1]] == "news"
 
 
 @pytest.mark.parametrize("limit", [None, 60])
@@ -48,8 +32,8 @@ def test_workers_prepare_what_one_process_does(jsonl, tmp_path, monkeypatch, lim
 
 
 def test_those_that_share_a_cache_prepare_a_file_once(jsonl, monkeypatch):
-    path, calls, preprocess = jsonl(stories(50, "Shared")), [], cache._preprocess
-    monkeypatch.setattr(cache, "_preprocess", lambda *arguments: calls.append(preprocess(*arguments)))
+    path, calls, preprocess = jsonl(stories(50, "Shared")), [], shards._preprocess
+    monkeypatch.setattr(shards, "_preprocess", lambda *arguments: calls.append(preprocess(*arguments)))
     with ThreadPoolExecutor(2) as pool:
         assert [len(shard.usable()) for shard in pool.map(Shard, [path, path])] == [50, 50]
     assert len(calls) == 1

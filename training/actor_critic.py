@@ -16,7 +16,7 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.extractor import Extractor
 from summarizers.models.stopping import Repeats, SoFar, StoppingPointer
 from training import ranks
-from training.cache import Example
+from training.examples import Example
 from training.objectives import Objective
 from training.settings import ReinforcementSettings
 from training.swaps import Overlaps

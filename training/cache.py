@@ -1,28 +1,13 @@
-"""What is derived from a corpus once and then kept. Above all its examples, which are read through a memory map."""
+"""Where what is derived from a corpus is kept, and the hashes that key it."""
 
 import hashlib
-import json
 import os
-import struct
-from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
 from pathlib import Path
 
-import numpy as np
-from filelock import FileLock
-from numpy.typing import NDArray
-from tqdm import tqdm
-
-from summarizers.evaluation.corpus import Article, Columns, read_corpus
 from summarizers.evaluation.sources import source_files
-from summarizers.files import staged
 from summarizers.text.document import TEXT_VERSION
-from training.examples import Example, Labelled, labelled
-
-__all__ = ["Example", "Shard", "cache_folder", "file_hash"]
 
 _LAYOUT_VERSION = 1  # raise it when the labels change
-_ROW = struct.Struct("=4q")  # the first byte of an article's line, its end, its number of sentences and its domain
 
 
 def cache_folder(kind: str, *key: object) -> Path:
@@ -36,7 +21,7 @@ def file_hash(path: Path) -> str:
     """Of a file's bytes; or, for a folder of stories and the like, of the files that its rows come from."""
     if (files := source_files(path)) == [path]:
         return _bytes_hash(path)
-    return _text_hash([(file.name, _bytes_hash(file)) for file in files])
+    return text_hash([(file.name, _bytes_hash(file)) for file in files])
 
 
 def _bytes_hash(path: Path) -> str:
@@ -44,88 +29,5 @@ def _bytes_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _text_hash(value: object) -> str:
+def text_hash(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
-
-
-class Shard:
-    """One corpus file: a line of JSON for each article, and a table of the lines. Neither is held in memory."""
-
-    def __init__(self, path: Path, columns: Columns | None = None, limit: int | None = None) -> None:
-        """Given a limit, only that many articles are prepared, unless the whole file already has been."""
-        self.hash = file_hash(path) if columns in (None, Columns()) else _text_hash((file_hash(path), columns))
-        whole, part = (cache_folder("corpora", self.hash, "lines", most) for most in (None, limit))
-        whole.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(whole.with_suffix(".lock")):  # of the processes that share this cache, one does the work
-            if not (whole.exists() or part.exists()):
-                if (arrays := cache_folder("corpora", self.hash)).exists():
-                    _convert(arrays, whole)
-                elif (arrays := cache_folder("corpora", self.hash, limit)).exists():
-                    _convert(arrays, part)
-                else:
-                    _preprocess(path, columns, limit, whole, part)
-        folder = whole if whole.exists() else part
-        index = json.loads((folder / "index.json").read_text())
-        self.unusable: list[str] = index["unusable"]  # rows of the file, each with its line and cause
-        self.domain_names: list[str | None] = index["domains"]
-        self._lines = np.asarray(np.memmap(folder / "examples.jsonl", np.uint8, "r"))
-        self._rows = np.asarray(np.memmap(folder / "rows.bin", np.int64, "r")).reshape(-1, 4)
-        self.sizes, self.domains = self._rows[:, 2], self._rows[:, 3]  # in sentences; as places in domain_names
-
-    def usable(self) -> NDArray[np.intp]:
-        """The rows that have words in both the article and the reference."""
-        return np.flatnonzero(self.sizes)
-
-    def __getitem__(self, row: int) -> Example:
-        start, end = self._rows[row, :2]
-        sentences, reference, oracle, matches = json.loads(self._lines[start:end].tobytes())
-        return Example(list(map(str.split, sentences)), list(map(str.split, reference)), oracle, matches)
-
-
-def _preprocess(path: Path, columns: Columns | None, limit: int | None, whole: Path, part: Path) -> None:
-    unusable: list[str] = []
-    corpus = read_corpus(path, columns=columns, unusable=unusable)
-    rest: list[Article] = []
-
-    def articles() -> Iterator[Labelled]:
-        yield from labelled(corpus, limit, unusable)
-        rest.extend(islice(corpus, 1))
-
-    _write(part, tqdm(articles(), desc=f"Preparing {path.name}", unit=" articles", disable=None), unusable)
-    if not rest:
-        part.rename(whole)
-
-
-def _write(folder: Path, articles: Iterable[Labelled], unusable: list[str]) -> None:
-    domains: dict[str | None, int] = {}
-    with staged(folder) as draft:
-        draft.mkdir()
-        with (draft / "examples.jsonl").open("wb") as lines, (draft / "rows.bin").open("wb") as rows:
-            end = 0
-            for example, domain in articles:
-                texts = (list(map(" ".join, tokens)) for tokens in (example.sentences, example.reference))
-                start, end = (
-                    end,
-                    end + lines.write(f"{json.dumps([*texts, example.oracle, example.matches])}\n".encode()),
-                )
-                rows.write(_ROW.pack(start, end, len(example.sentences), domains.setdefault(domain, len(domains))))
-        (draft / "index.json").write_text(json.dumps({"domains": list(domains), "unusable": unusable}))
-
-
-def _convert(source: Path, target: Path) -> None:
-    """From the layout that caches had at first: arrays of indices into a lexicon, which grew with the corpus."""
-    index = json.loads((source / "index.json").read_text())
-    lexicon = np.array(index["lexicon"], dtype=object)
-    tokens, offsets, labels, bounds = (
-        np.asarray(np.load(source / f"{name}.npy", mmap_mode="r"))
-        for name in ("tokens", "offsets", "labels", "articles")
-    )
-
-    def articles() -> Iterator[Labelled]:
-        for (first, middle, end), domain in zip(bounds.reshape(-1, 3), index["domains"], strict=True):
-            sentences = [lexicon[tokens[a:b]].tolist() for a, b in pairwise(offsets[first : end + 1])]
-            ranks, size = labels[first:middle], middle - first  # of each sentence in the oracle, or -1
-            oracle = np.argsort(ranks)[np.count_nonzero(ranks < 0) :]
-            yield Example(sentences[:size], sentences[size:], oracle.tolist(), labels[middle:end].tolist()), domain
-
-    _write(target, articles(), index.get("unusable", []))

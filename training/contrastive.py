@@ -11,7 +11,7 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.deepchannel import DeepChannel, Pairs, Sentences, penalty
 from summarizers.models.layers import NEVER
 from summarizers.text.tokens import words
-from training.cache import Example
+from training.examples import Example
 from training.objectives import PADDING, Objective, padded
 from training.settings import ContrastiveSettings
 from training.swaps import Overlaps, expected_gain, ranking_loss

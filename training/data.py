@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from summarizers.errors import InputError
 from summarizers.evaluation.corpus import Article, Columns, read_corpus, split_files, unusable_report
 from summarizers.evaluation.sources import has_splits
-from training.cache import Example, Shard
+from training.examples import Example
+from training.shards import Shard
 
 log = logging.getLogger(__name__)
 

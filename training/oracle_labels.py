@@ -10,7 +10,7 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.decoders import Pointer
 from summarizers.models.extractor import Articles, Extractor
 from summarizers.models.layers import NEVER
-from training.cache import Example
+from training.examples import Example
 from training.objectives import PADDING, Objective, padded, shuffled
 from training.settings import OracleSettings
 from training.swaps import Overlaps, expected_gain

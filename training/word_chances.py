@@ -12,8 +12,8 @@ from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.network import REPEATS, WordCover
 from summarizers.models.wordcover.words import Words
 from summarizers.text.tokens import stems
-from training.cache import Example
 from training.data import TrainingData
+from training.examples import Example
 from training.objectives import Objective
 
 _BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 for stems
