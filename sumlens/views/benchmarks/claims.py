@@ -27,6 +27,11 @@ def show() -> None:
         f"{counts.total()} claims that those test, **{counts['holds']} hold**, **{counts['reversed']} are reversed** "
         f"and **{counts['within noise']} are within noise**. A verdict at this size doesn't refute one at the papers'."
     )
+    st.caption(
+        "Unless a claim names the paper's loss, Zhong et al.'s architectures also learn from ROUGE, without which "
+        "small ones don't beat Lead. Reinforcement learning and Shi et al.'s tables use the papers' losses alone, and "
+        "with that our small DeepChannel is far under Lead. docs/claims.md has the method."
+    )
     name = st.selectbox(
         "Experiment", [_EVERY, *papers], format_func=lambda name: headings.get(name, name), key="rebuilt",
         width=720, persist_state="session",

@@ -44,11 +44,16 @@ def _choice(label: str, options: Sequence[str], experiment: str) -> str:
 def _frame(rows: Sequence[Row], lead: Row, metric: str) -> pd.DataFrame:
     gain, theirs = f"{metric}_gain", f"published_{metric}"
     return pd.DataFrame(
-        {"name": row["model"], "model": row["base"], "training": row["training"], "gain": row[gain]}
+        {"name": row["model"], "model": _architecture(row["base"]), "training": row["training"], "gain": row[gain]}
         | {"low": row[f"{gain}_low"], "high": row[f"{gain}_high"], "interval": with_interval(row, gain, "+.2f")}
         | {"theirs": round(row[theirs] - lead[theirs], 2) if row[theirs] and lead[theirs] else None}
         for row in rows
     ).astype({"theirs": float})
+
+
+def _architecture(model: str) -> str:
+    """Variants take its colour."""
+    return "-".join(model.split("-")[:2])
 
 
 def _gains(data: pd.DataFrame, title: str) -> alt.LayerChart | alt.FacetChart:
