@@ -45,6 +45,14 @@ STALL = "print(flush=True); time.sleep(120)"
 FAULTS = {"1 / 0": "failed with ZeroDivisionError", "os._exit(9)": "was killed"}
 
 
+@pytest.fixture(autouse=True)
+def _hearing_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and what the job starts would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     """Its chunks have 1, 2, 4, 8, 16, 32 and 32 articles, then 5."""

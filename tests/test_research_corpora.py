@@ -16,7 +16,7 @@ import pytest
 from summarizers import InputError
 from summarizers.evaluation.corpus import Columns, read_corpus
 from summarizers.evaluation.formats.hub import hub_splits
-from training import cache
+from training import cache, shards
 from training.data import Corpus, TrainingData
 
 SIZES = {"train": 4, "valid": 2, "test": 3}
@@ -210,4 +210,4 @@ def test_named_columns_have_a_cache_of_their_own(jsonl):
 
 def test_a_limit_prepares_only_part_of_a_file_and_does_not_pass_for_the_whole(jsonl):
     path = jsonl([{"article": f"Tale {number}.", "summary": "Tale."} for number in range(5)])
-    assert [len(cache.Shard(path, limit=limit).usable()) for limit in (2, None, 3)] == [2, 5, 5]
+    assert [len(shards.Shard(path, limit=limit).usable()) for limit in (2, None, 3)] == [2, 5, 5]

@@ -7,8 +7,9 @@ from safetensors.torch import load_file
 
 import summarizers
 from summarizers import InputError, checkpoint
-from training import cache, loop, vectors
+from training import loop, shards, vectors
 from training.data import Corpus, TrainingData
+from training.examples import Example
 from training.plan import plans
 from training.recipes import RECIPES
 from training.run import make_accelerator, train
@@ -80,11 +81,11 @@ def test_a_bad_glove_line_is_named(tmp_path, vocabulary):
 
 def test_preprocessing_is_cached_by_content(jsonl, monkeypatch):
     row = {"article": "By Ada Quill\nCats sleep. The dam broke.", "summary": "A dam broke."}
-    expected = cache.Example([["cats", "sleep"], ["the", "dam", "broke"]], [["a", "dam", "broke"]], [1], [1])
-    assert cache.Shard(jsonl([row]))[0] == expected
-    assert cache.Shard(jsonl([row | {"summary": "Cats."}]))[0].oracle == [0]
-    monkeypatch.setattr(cache, "_preprocess", None)
-    assert cache.Shard(jsonl([row], "copy.jsonl"))[0] == expected
+    expected = Example([["cats", "sleep"], ["the", "dam", "broke"]], [["a", "dam", "broke"]], [1], [1])
+    assert shards.Shard(jsonl([row]))[0] == expected
+    assert shards.Shard(jsonl([row | {"summary": "Cats."}]))[0].oracle == [0]
+    monkeypatch.setattr(shards, "_preprocess", None)
+    assert shards.Shard(jsonl([row], "copy.jsonl"))[0] == expected
 
 
 def test_a_single_file_holds_out_articles_that_it_does_not_train_on(jsonl):
