@@ -26,20 +26,35 @@ def states(folder, text, layers=slice(-4, None)):
     return torch.cat(output.hidden_states[layers], -1)[0, 1:-1].detach()
 
 
+def pieces(encoder, articles, whole):
+    windows, sizes = encoder.wordpieces.windows(articles, whole)
+    return list(encoder.pieces(windows).split(sizes))
+
+
 def test_the_last_four_layers_of_the_article_or_of_each_sentence(tiny_bert):
     encoder, article = load_encoder(str(tiny_bert)), [["ab", "c"], ["d"]]
-    torch.testing.assert_close(torch.cat(encoder.pieces([article], True, CPU)), states(tiny_bert, "ab c . d ."))
+    torch.testing.assert_close(torch.cat(pieces(encoder, [article], True)), states(tiny_bert, "ab c . d ."))
     alone = [states(tiny_bert, text) for text in ("ab c .", "d .")]
-    torch.testing.assert_close(encoder.pieces([article], False, CPU), alone)
+    torch.testing.assert_close(pieces(encoder, [article], False), alone)
     torch.testing.assert_close(encoder.means([article], False, CPU)[0], torch.stack([s.mean(0) for s in alone]).half())
-    shallow = load_encoder(str(tiny_bert), depth=4).pieces([[["d"]]], False, CPU)[0]
+    shallow = pieces(load_encoder(str(tiny_bert), depth=4), [[["d"]]], False)[0]
     torch.testing.assert_close(shallow, states(tiny_bert, "d .", slice(1, 5)))
 
 
 def test_a_long_article_is_read_in_windows_of_whole_sentences(tiny_bert):
-    found = load_encoder(str(tiny_bert)).pieces([[["a"] * 29, ["b"] * 29, ["c"] * 9, ["d"] * 99]], True, CPU)
+    found = pieces(load_encoder(str(tiny_bert)), [[["a"] * 29, ["b"] * 29, ["c"] * 9, ["d"] * 99]], True)
     assert [len(sentence) for sentence in found] == [30, 30, 10, 62]
     torch.testing.assert_close(found[2], states(tiny_bert, "c " * 9 + "."))
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_articles_read_together_get_what_each_would_alone(tiny_bert, whole):
+    encoder = load_encoder(str(tiny_bert))
+    articles = [[[letter] * (7 * size % 45 + 1) for size in range(count)] for count, letter in enumerate("pqrstu", 3)]
+    alone = [sentence for article in articles for sentence in pieces(encoder, [article], whole)]
+    torch.testing.assert_close(pieces(encoder, articles, whole), alone)
+    means = torch.stack([sentence.mean(0) for sentence in alone]).half()
+    torch.testing.assert_close(torch.cat(encoder.means(articles, whole, CPU)), means)
 
 
 def test_means_reach_the_disk_only_when_asked_to(tiny_bert, tmp_path, monkeypatch):
@@ -48,7 +63,7 @@ def test_means_reach_the_disk_only_when_asked_to(tiny_bert, tmp_path, monkeypatc
         (fresh,) = encoder.means([article], True, CPU)
     encoder.means([[["private"]]], True, CPU)
     assert len(list(tmp_path.glob("*/*"))) == 1
-    monkeypatch.setattr(encoder, "_windows", None)
+    monkeypatch.setattr(encoder, "wordpieces", None)
     with storing_means(tmp_path):
         assert encoder.means([article], True, CPU)[0].equal(fresh)
 

@@ -13,6 +13,7 @@ from torch import nn
 import summarizers
 from summarizers import InputError, checkpoint
 from summarizers.evaluation.corpus import read_corpus
+from summarizers.models import pretrained
 from training.data import TrainingData
 from training.initial import initial_network
 from training.plan import plans
@@ -41,7 +42,8 @@ def build(toy_corpus, tiny_bert):
         objective.prepare(data)
         return objective, data, objective.collate([data[index] for index in range(5)], np.random.default_rng(0))
 
-    return made
+    yield made
+    pretrained._load_encoder.cache_clear()  # a test may have left it on the meta device
 
 
 @each_objective
@@ -69,9 +71,22 @@ def test_rnns_keep_float32_under_autocast_and_a_copy_runs_its_own(build, name):
     assert all(rnn.weight_hh_l0.grad.any() for rnn in rnns)
 
 
-@pytest.mark.parametrize("name", ["deepchannel", "wordcover"])
-def test_workers_prepare_the_same_steps(build, name, monkeypatch):
-    objective, data, _ = build(name, "cpu", "epochs=2")
+def test_the_papers_bert_runs_in_the_step_and_not_while_its_batch_is_prepared(build, monkeypatch):
+    objective, data, _ = build("lstm-pointer-bert", "paper")
+    calls = []
+    objective.network.pretrained._model.register_forward_hook(lambda *_: calls.append("encoder"))
+    monkeypatch.setenv("SUMLENS_WORKERS", "0")
+    step = next(steps_from(0, objective, data, make_accelerator("cpu")))
+    assert not calls
+    objective(*step.batch)
+    assert calls
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"), [("deepchannel", "cpu"), ("wordcover", "cpu"), ("lstm-pointer-bert", "paper")]
+)
+def test_workers_prepare_the_same_steps(build, name, preset, monkeypatch):
+    objective, data, _ = build(name, preset, "epochs=2")
     found = []
     for workers in "02":
         monkeypatch.setenv("SUMLENS_WORKERS", workers)

@@ -4,7 +4,6 @@ import copy
 import math
 import os
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -36,17 +35,17 @@ def step_count(data: TrainingData, settings: Settings) -> int:
 def steps_from(start: int, objective: Objective, data: TrainingData, accelerator: Accelerator) -> Iterator[Step]:
     """This rank's part of each remaining step, prepared ahead by workers where there are cores to spare."""
     network, gpu = objective.network, accelerator.device.type == "cuda"
-    encodes = isinstance(network, BertExtractor)  # on the device, which a forked worker can't use
-    # Sentence means are stored for later runs, so they keep full precision.
-    precision = accelerator.autocast if encodes and network.config.bert_unit == "tokens" else nullcontext
+    encodes = False  # while preparing a batch, on the device, which a forked worker can't use
+    if isinstance(network, BertExtractor):
+        _ = network.pretrained  # loaded before the workers are forked, so that they share it
+        encodes = network.config.bert_unit == "sentences"
     cores = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
     workers = 0 if encodes else worker_count(cores - 1 if gpu else cores // _CORES_A_WORKER_FEEDS)
     if gpu and not encodes:
         objective = copy.deepcopy(objective).cpu()
 
     def prepare(numbered: tuple[int, list[int]]) -> Step:
-        with precision():
-            return prepared(objective, data, *numbered, accelerator.process_index, accelerator.num_processes)
+        return prepared(objective, data, *numbered, accelerator.process_index, accelerator.num_processes)
 
     batches = islice(_batches(data, objective.settings, start), step_count(data, objective.settings) - start)
     return mapped(prepare, enumerate(batches, start), workers, pin=gpu and not encodes)

@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from summarizers.errors import InputError
 from summarizers.models.encoders import SentenceCNN
 from summarizers.models.extractor import Articles, Extractor, ExtractorConfig, token_windows
-from summarizers.models.layers import length_mask, pad_rows, unpad_rows
+from summarizers.models.layers import length_mask, pad_rows, to_device, unpad_rows
 from summarizers.models.network import Tokens
 from summarizers.models.pretrained import LAYERS, Encoder, download_notice, load_encoder
+from summarizers.models.wordpieces import Windows
 from summarizers.text.vocabulary import Vocabulary
 
 _OPENING = 60  # a sentence is compared with the earlier ones among this many, so that long texts take linear time
@@ -33,8 +34,8 @@ class BertConfig(ExtractorConfig):
 
 
 class Encoded(NamedTuple):
-    states: Tensor  # (wordpiece or sentence, width)
-    windows: Tensor  # as in Articles, but of rows of `states`; one past the last is padding
+    source: Windows | Tensor  # wordpieces for the encoder to read, or its (sentence, width) means
+    windows: Tensor  # as in Articles, but of wordpieces; one past the last is padding
     starts: Tensor
     mask: Tensor
     words: Articles | None
@@ -83,20 +84,29 @@ class BertExtractor(Extractor):
     @torch.no_grad()
     def calibrate(self, articles: Sequence[Tokens]) -> None:
         """Standardize the encoder's features from here on: a few of them are many times as large as the rest."""
-        states = self.batch(articles).states.float()
+        states = self._states(to_device(self.batch(articles), self.device))
         self.centre.copy_(states.mean(0))
         self.spread.copy_(states.std(0, correction=0).clamp(min=1e-2))
 
     def batch(self, articles: Sequence[Tokens]) -> Encoded:  # type: ignore[override]
-        read = self.pretrained.pieces if self.pool else self.pretrained.means
-        states = read(articles, self.config.bert_context == "article", self.device)
-        windows, starts = token_windows([len(rows) for rows in states])
+        """Sentence means are worked out here, on the network's device, so that they can be stored."""
+        whole = self.config.bert_context == "article"
+        source: Windows | Tensor
+        if self.pool:
+            source, sizes = self.pretrained.wordpieces.windows(articles, whole)
+        else:
+            source, sizes = torch.cat(self.pretrained.means(articles, whole, self.device)), list(map(len, articles))
+        windows, starts = token_windows(sizes)
         mask = length_mask([len(article) for article in articles])
         words = super().batch(articles) if self.config.keep_words else None
-        return Encoded(torch.cat(states), torch.from_numpy(windows), torch.from_numpy(starts), mask, words)
+        return Encoded(source, torch.from_numpy(windows), torch.from_numpy(starts), mask, words)
+
+    def _states(self, articles: Encoded) -> Tensor:
+        source = articles.source
+        return (source if isinstance(source, Tensor) else self.pretrained.pieces(source)).float()
 
     def sentences(self, articles: Encoded) -> Tensor:  # type: ignore[override]
-        states = (articles.states.float() - self.centre) / self.spread
+        states = (self._states(articles) - self.centre) / self.spread
         projected = self.project(self.dropout(states))
         if self.pool:
             projected = self.pool(nn.functional.pad(projected, (0, 0, 0, 1))[articles.windows], articles.starts)

@@ -11,12 +11,16 @@ Batch = TypeVar("Batch", bound=tuple[Any, ...])
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:
-    """For a NamedTuple of tensors, of such tuples and of None, that was made on the CPU or on that device."""
+    """For a NamedTuple of tensors, of such tuples and of plain values, that was made on the CPU."""
     if device.type == "cpu":
         return batch
-    return type(batch)(
-        *(part.to(device) if isinstance(part, Tensor) else part and to_device(part, device) for part in batch)
-    )
+
+    def moved(part: Any) -> Any:
+        if isinstance(part, Tensor):
+            return part.to(device)
+        return type(part)(*map(moved, part)) if isinstance(part, tuple) else part
+
+    return type(batch)(*map(moved, batch))
 
 
 def length_mask(lengths: Sequence[int]) -> Tensor:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,9 @@ from torch import Tensor
 
 from summarizers.errors import InputError
 from summarizers.files import staged
+from summarizers.models.layers import to_device, unpad_rows
 from summarizers.models.network import Tokens
+from summarizers.models.wordpieces import Windows, Wordpieces
 
 log = logging.getLogger(__name__)
 LAYERS = 4
@@ -28,8 +29,6 @@ _PIECES_AT_ONCE = {"cpu": 384, "cuda": 16_384}  # on a CPU, larger batches gain 
 _REMEMBERED_SENTENCES = 4000  # the latest articles stay in memory, for the other models that read them
 _STORE: ContextVar[Path | None] = ContextVar("store", default=None)
 _LOADING = threading.Lock()
-
-Window = list[list[int]]  # the wordpieces of sentences that are read together
 
 
 @contextmanager
@@ -101,35 +100,31 @@ def _check_reachable(name: str) -> None:
 
 
 class Encoder:
-    """It reads our tokens and not the raw text, so that lower-cased, tokenized corpora and pasted text look alike."""
-
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self.width: int = LAYERS * model.config.hidden_size
-        self._model, self._tokenizer = model.eval().requires_grad_(False), tokenizer
-        probe = tokenizer("a", return_special_tokens_mask=True)
-        ids, special = probe["input_ids"], probe["special_tokens_mask"]
-        self._opening, self._closing = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
+        self._model = model.eval().requires_grad_(False)
         longest = min(_LONGEST_WINDOW, getattr(model.config, "max_position_embeddings", _LONGEST_WINDOW))
-        self._room = min(longest, tokenizer.model_max_length) - len(self._opening) - len(self._closing)
+        self.wordpieces = Wordpieces(tokenizer, longest)
         # A pooler that the files lack starts at random, and plays no part here.
         samples = (each.flatten()[:64].numpy().tobytes() for key, each in model.named_parameters() if "pool" not in key)
         self._fingerprint = hashlib.sha256(b"".join(samples)).hexdigest()
         self._recent: OrderedDict[str, Tensor] = OrderedDict()
         self._lock = threading.Lock()
 
-    def pieces(self, articles: Sequence[Tokens], whole: bool, device: torch.device) -> list[Tensor]:
-        """(wordpiece, width) for each sentence of each article. `whole` reads an article in windows of sentences."""
-        return self._read(articles, whole, device, pooled=False)
+    def pieces(self, windows: Windows) -> Tensor:
+        """(wordpiece, width), in the articles' order, on the windows' device. It never waits for that device."""
+        return torch.cat(list(self._read(windows))).index_select(0, windows.order)
 
     def means(self, articles: Sequence[Tokens], whole: bool, device: torch.device) -> list[Tensor]:
         """(sentence, width) for each article, in float16, so that stored and fresh ones are the same."""
         keys = [self._key(article, whole) for article in articles]
         found = {key: means for key in keys if (means := self._recall(key)) is not None}
         missing = {key: article for key, article in zip(keys, articles, strict=True) if key not in found}
-        rows = iter(self._read(list(missing.values()), whole, device, pooled=True))
-        for key, article in missing.items():
-            found[key] = torch.stack(list(islice(rows, len(article)))).half().cpu()
-            self._remember(key, found[key])
+        if missing:
+            fresh = self._fresh_means(list(missing.values()), whole, device)
+            for key, means in zip(missing, fresh.split(list(map(len, missing.values()))), strict=True):
+                found[key] = means.half()
+                self._remember(key, found[key])
         return [found[key] for key in keys]
 
     def _key(self, article: Tokens, whole: bool) -> str:
@@ -152,37 +147,31 @@ class Encoder:
             while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _REMEMBERED_SENTENCES:
                 self._recent.popitem(last=False)
 
-    @torch.no_grad()
-    def _read(self, articles: Sequence[Tokens], whole: bool, device: torch.device, pooled: bool) -> list[Tensor]:
-        windows = [window for article in articles for window in self._windows(article, whole)]
-        rows = [[*self._opening, *chain.from_iterable(window), *self._closing] for window in windows]
-        order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
-        found: list[list[Tensor]] = [[] for _ in rows]
-        done = 0
-        while done < len(order):
-            longest = len(rows[order[done]])
-            batch = order[done : done + max(1, _PIECES_AT_ONCE.get(device.type, 0) // longest)]
-            ids = torch.tensor([rows[index] + [0] * (longest - len(rows[index])) for index in batch], device=device)
-            real = torch.arange(longest) < torch.tensor([len(rows[index]) for index in batch])[:, None]
-            output = self._model.to(device)(input_ids=ids, attention_mask=real.to(device), output_hidden_states=True)
-            for index, states in zip(batch, torch.cat(output.hidden_states[-LAYERS:], -1), strict=True):
-                sizes = list(map(len, windows[index]))
-                sentences = states[len(self._opening) :][: sum(sizes)].split(sizes)
-                found[index] = [sentence.mean(0) if pooled else sentence for sentence in sentences]
-            done += len(batch)
-        return list(chain.from_iterable(found))
+    def _fresh_means(self, articles: Sequence[Tokens], whole: bool, device: torch.device) -> Tensor:
+        """(sentence, width). They are summed as they come, since a long text's wordpieces would fill the memory."""
+        windows, sizes = self.wordpieces.windows(articles, whole)
+        counts = torch.tensor(sizes)
+        owners = torch.arange(len(sizes)).repeat_interleave(counts)[windows.order.argsort()].to(device)
+        sums, done = torch.zeros(len(sizes), self.width, device=device), 0
+        for states in self._read(to_device(windows, device)):
+            sums.index_add_(0, owners[done : done + len(states)], states.float())
+            done += len(states)
+        return sums.cpu() / counts[:, None]
 
-    def _windows(self, article: Tokens, whole: bool) -> list[Window]:
-        """Every sentence is in one window, and is cut only if it fills one alone."""
-        texts = [f" {' '.join(tokens)} .".encode(errors="replace").decode() for tokens in article]
-        with self._lock:  # a tokenizer sets its options anew in each call
-            sentences = self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        windows: list[Window] = []
-        used = self._room
-        for sentence in sentences:
-            if not whole or used + len(sentence) > self._room:
-                windows.append([])
-                used = 0
-            windows[-1].append(sentence[: self._room])
-            used += len(sentence)
-        return windows
+    @torch.no_grad()
+    def _read(self, windows: Windows) -> Iterator[Tensor]:
+        """(wordpiece, width) of a few windows at a time, without their special tokens."""
+        device, first, last = windows.ids.device, len(self.wordpieces.opening), len(self.wordpieces.closing)
+        model, done = self._model.to(device), 0
+        while done < len(windows.lengths):
+            longest = windows.lengths[done]
+            some = slice(done, done + max(1, _PIECES_AT_ONCE.get(device.type, 0) // longest))
+            places, ends = torch.arange(longest, device=device), windows.ends[some, None]
+            real = places < ends
+            if model.config._attn_implementation == "sdpa":  # in this shape it is used as it is, and not inspected
+                real = real[:, None, None]
+            ids = windows.ids[some, :longest].long()
+            layers = model(input_ids=ids, attention_mask=real, output_hidden_states=True).hidden_states[-LAYERS:]
+            count = sum(windows.lengths[some]) - len(ends) * (first + last)
+            yield unpad_rows(torch.cat(layers, -1), (places >= first) & (places < ends - last), count)
+            done = some.stop
