@@ -21,7 +21,7 @@ from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network, Tokens
 from summarizers.models.salience import Salience
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import stem, words
+from summarizers.text.tokens import CACHED_WORDS, stem, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding
@@ -235,7 +235,7 @@ class DeepChannel(Network):
         return (mean_salience.double().exp() - self.config.floor).clamp(0, 1)
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=CACHED_WORDS)
 def _stem_hash(token: str) -> int:
     return zlib.crc32(stem(token).encode(errors="replace"))
 

@@ -39,7 +39,7 @@ _MARK_SET = frozenset(MARKS)
 # Every suffix that Porter's rules touch ends in one of these. Many names don't, and the stemmer is slow.
 _ENDINGS = ("s", "ed", "ing", "y", "i", "e", "al", "ul", "ll", "er", "ator", "ion", "ism", "ic", "nt", "ou")
 _LONGEST_WORD = 100  # characters; a longer run is no word to stem, and would swell the caches
-_CACHED_WORDS = 1 << 17
+CACHED_WORDS = 1 << 15  # a larger cache saves few misses, and every process holds its own
 
 
 def tokenize(sentence: str) -> tuple[str, ...]:
@@ -66,7 +66,7 @@ def stem(word: str) -> str:
     return _porter(word) if len(word) <= _LONGEST_WORD else word
 
 
-@lru_cache(maxsize=_CACHED_WORDS)
+@lru_cache(maxsize=CACHED_WORDS)
 def _porter(word: str) -> str:
     return str(_stemmer().stem(word)) if len(word) > 3 and word.endswith(_ENDINGS) else word
 
@@ -82,7 +82,7 @@ def _normalize(token: str) -> str:
     return (_plain if len(token) <= _LONGEST_WORD else _plain.__wrapped__)(token)
 
 
-@lru_cache(maxsize=_CACHED_WORDS)
+@lru_cache(maxsize=CACHED_WORDS)
 def _plain(token: str) -> str:
     token = token.lower()
     if token[0] in "!?":
