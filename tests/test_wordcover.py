@@ -84,36 +84,9 @@ def test_a_sentence_that_reads_badly_loses_a_close_race(vocabulary, flawed):
     reading = features.read([sentence.tokens for sentence in sentences], vocabulary, np.ones(len(vocabulary)))
     stems = np.zeros((len(reading.stems), REPEATS))
     stems[[reading.stems["dam"], reading.stems["flood"]], 0] = 0.5, 0.4
-    chances = np.array([0, 1, 1])
-    forecast = Forecast(reading, np.ones(len(reading.stem)), stems, np.zeros(len(reading.bigram_keys)), chances, 50)
+    forecast = Forecast(reading, np.ones(len(reading.stem)), stems, np.zeros(len(reading.bigram_keys)), np.ones(3), 50)
     assert [step.index for step in select(forecast, sentences, Length(1), readable=False).steps] == [1]
     assert [step.index for step in select(forecast, sentences, Length(1)).steps] == [2]
-
-
-@pytest.mark.parametrize(
-    ("filler", "length", "chance", "picked"),
-    [(0, 50, 0.5, 1), (0, 50, 0.05, 2), (300, 50, 0.5, 2), (300, 20, 0.5, 1)],
-    ids=["brief", "teaser", "long", "long-with-a-one-line-abstract"],
-)
-def test_the_lead_wins_a_close_race_where_it_is_needed(vocabulary, filler, length, chance, picked):
-    text = "Dam bursts\n\nThe dam broke early on Monday. Floods closed the road all week. Cats sleep a lot, all day."
-    sentences = Document.from_text(text + " So it goes on and on." * (filler // 6)).sentences
-    reading = features.read([sentence.tokens for sentence in sentences], vocabulary, np.ones(len(vocabulary)))
-    stems, chances = np.zeros((len(reading.stems), REPEATS)), np.zeros(len(sentences))
-    stems[[reading.stems["broke"], reading.stems["flood"]], 0], chances[1:3] = (0.2, 0.5), (chance, 0.5)
-    forecast = Forecast(reading, np.ones(len(reading.stem)), stems, np.zeros(len(reading.bigram_keys)), chances, length)
-    assert [step.index for step in select(forecast, sentences, Length(1), readable=False).steps] == [2]
-    assert [step.index for step in select(forecast, sentences, Length(1)).steps] == [picked]
-
-
-@pytest.mark.parametrize("count", [None, 2, 3])
-def test_short_news_keeps_its_main_story(wordcover, count):
-    lead = "Hundreds of runners have taken part in a race in Saltmarrow to help a coach who was hurt in a crash."
-    text = f"""{lead} Peter Aldwick is in a serious condition after being flown to hospital last week.
-    The 64-year-old is the chairman of Saltmarrow Harriers and had been campaigning for safer roads.
-    The race was organised by Mr Aldwick's two sons. Police said a van driver had been questioned and released.
-    The money raised will go to the air ambulance."""
-    assert wordcover.summarize(text, count).text.startswith(lead)
 
 
 def test_near_duplicates_are_not_both_picked(wordcover, news):

@@ -17,10 +17,8 @@ from summarizers.text.layout import is_finished
 from summarizers.text.tokens import words
 
 FRAGMENT, CAPTION, HALF_QUOTE, STRANDED, BAD_OPENING, NEAR_DUPLICATE = 0.02, 0.01, 0.012, 0.003, 0.03, 0.02
-MISSING_LEAD = 0.03
 COMMON = 0
 _SHORTEST = 6  # words
-_LATEST_LEAD = 3  # sentences; headlines and the like can come before it
 _SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
 
 _LEANS_BACK = re.compile(
@@ -64,27 +62,15 @@ class Costs(NamedTuple):
         flaws = np.array([_flaws(sentences[index]) for index in candidates.tolist()])
         return cls(flaws + STRANDED * leans, BAD_OPENING * leans, together)
 
-    def without(self, wanted: NDArray[np.bool_], cost: float) -> "Costs":
-        """Adds a cost for lacking the one candidate that is wanted. Every set pays it, and that pick wins it back."""
-        return self._replace(alone=self.alone - cost * wanted, opening=self.opening + cost)
-
-
-def lead_of(sentences: Sequence[Sentence]) -> int | None:
-    """The sentence that opens the story."""
-    return next((index for index, each in enumerate(sentences[:_LATEST_LEAD]) if not _is_fragment(each)), None)
-
 
 def _leans_back(sentence: Sentence) -> bool:
     """Whether it opens on a pronoun or a connective that needs the sentence before."""
     return bool(_LEANS_BACK.match(" ".join(words(sentence.tokens[:8]))))
 
 
-def _is_fragment(sentence: Sentence) -> bool:
-    return len(words(sentence.tokens)) < _SHORTEST or not is_finished(sentence.text) or sentence.text.endswith(":")
-
-
 def _flaws(sentence: Sentence) -> float:
     text = sentence.text
+    fragment = len(words(sentence.tokens)) < _SHORTEST or not is_finished(text) or text.endswith(":")
     caption = bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
     half_quote = sum(map(text.count, '"“”')) % 2
-    return FRAGMENT * _is_fragment(sentence) + CAPTION * caption + HALF_QUOTE * half_quote
+    return FRAGMENT * fragment + CAPTION * caption + HALF_QUOTE * half_quote

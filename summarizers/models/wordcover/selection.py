@@ -14,7 +14,7 @@ from summarizers.models.length import NEARLY_FULL, Length
 from summarizers.models.trigrams import Trigrams
 from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Floats, Ints, Reading
-from summarizers.models.wordcover.readability import COMMON, MISSING_LEAD, Costs, lead_of
+from summarizers.models.wordcover.readability import COMMON, Costs
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
@@ -24,7 +24,6 @@ BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest 
 # Where the network expects a one-line abstract, as it does for text in the BBC's style, the sets that match that length
 # are scraps. So a summary of its own length then aims at a short paragraph.
 _ONE_LINE, _SHORT_PARAGRAPH = 30, 40  # words
-_BRIEF, _NO_LONGER_BRIEF = 150, 300  # words of an article
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK = 12, 3
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
@@ -56,7 +55,8 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     is_candidate[candidates] = True
     inside = is_candidate[forecast.reading.sentence]  # the candidates' words
     owners = np.arange(len(candidates)).repeat(lengths[candidates])
-    costs = _costs(forecast, sentences, candidates, inside, owners) if readable else Costs.none(len(candidates))
+    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
+    costs = Costs.of(sentences, candidates, Bags(owners, content)) if readable else Costs.none(len(candidates))
     beams = beam_search(
         _coverage(forecast, inside, owners),
         lengths[candidates],
@@ -73,22 +73,6 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     stems, stem = list(forecast.reading.stems), forecast.reading.stem
     words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
     return Selection(forecast.sentences, steps, words=words, sets=sets)
-
-
-def _costs(
-    forecast: Forecast, sentences: Sequence[Sentence], candidates: Ints, inside: NDArray[np.bool_], owners: Ints
-) -> Costs:
-    """A brief tells its main story once, in its lead, but references seldom repeat a lead. And where the network
-    expects a one-line abstract, it has learned from articles that lack theirs. In both cases leaving the lead out has a
-    cost, which falls as the network ranks it lower: it may be a teaser, or a note on the author.
-    """
-    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
-    costs = Costs.of(sentences, candidates, Bags(owners, content))
-    brevity = (_NO_LONGER_BRIEF - len(inside)) / (_NO_LONGER_BRIEF - _BRIEF)
-    need = 1.0 if forecast.length < _ONE_LINE else min(brevity, 1.0)
-    if need <= 0 or (lead := lead_of(sentences)) is None or lead not in candidates:
-        return costs
-    return costs.without(candidates == lead, MISSING_LEAD * need * forecast.sentences[lead] / forecast.sentences.max())
 
 
 def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> list[Found]:
