@@ -12,6 +12,7 @@ from hypothesis import settings
 import summarizers
 from sumlens.cli import main
 from sumlens.samples import samples
+from summarizers.models import pretrained
 from summarizers.text.vocabulary import Vocabulary
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -71,6 +72,13 @@ def tiny_bert(tmp_path_factory):
     sizes = {"hidden_size": 16, "num_hidden_layers": 5, "num_attention_heads": 2, "intermediate_size": 16}
     BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture
+def own_bert(tiny_bert):
+    """For a test that may move the encoder, which models share, to the meta device: that loses its weights."""
+    yield tiny_bert
+    pretrained._load_encoder.cache_clear()
 
 
 @pytest.fixture

@@ -116,8 +116,8 @@ def test_wordcover_trains_without_reading_a_value_back(vocabulary):
 
 @pytest.mark.parametrize("encoder", ["lstm", "transformer"])
 @pytest.mark.parametrize("bert_unit", [None, "tokens", "sentences"])
-def test_an_extractor_trains_without_reading_a_value_back(vocabulary, tiny_bert, encoder, bert_unit):
-    bert = {"bert": str(tiny_bert), "bert_unit": bert_unit, "bert_width": 64, "keep_words": True, "similarities": True}
+def test_an_extractor_trains_without_reading_a_value_back(vocabulary, own_bert, encoder, bert_unit):
+    bert = {"bert": str(own_bert), "bert_unit": bert_unit, "bert_width": 64, "keep_words": True, "similarities": True}
     network = (
         BertExtractor(BertConfig(encoder, "pointer", **bert), vocabulary)
         if bert_unit

@@ -13,7 +13,6 @@ from torch import nn
 import summarizers
 from summarizers import InputError, checkpoint
 from summarizers.evaluation.corpus import read_corpus
-from summarizers.models import pretrained
 from training.data import TrainingData
 from training.initial import initial_network
 from training.plan import plans
@@ -30,11 +29,11 @@ each_preset = pytest.mark.parametrize("preset", ["cpu", "paper"])
 
 
 @pytest.fixture
-def build(toy_corpus, tiny_bert):
+def build(toy_corpus, own_bert):
     """An objective, its data and a batch."""
 
     def made(name, preset="cpu", *overrides):
-        own = [f"bert={tiny_bert}"] if "bert" in name else ["word_dropout=0"] if name == "wordcover" else []
+        own = [f"bert={own_bert}"] if "bert" in name else ["word_dropout=0"] if name == "wordcover" else []
         (plan,) = plans([name], [toy_corpus], preset, [*SMALL, *own, *overrides])
         data = TrainingData(plan.corpora, plan.settings.train_limit, 1)
         network, _ = initial_network(plan, data, None, torch.device("cpu"))
@@ -42,8 +41,7 @@ def build(toy_corpus, tiny_bert):
         objective.prepare(data)
         return objective, data, objective.collate([data[index] for index in range(5)], np.random.default_rng(0))
 
-    yield made
-    pretrained._load_encoder.cache_clear()  # a test may have left it on the meta device
+    return made
 
 
 @each_objective
