@@ -1,4 +1,4 @@
-"""What a folder of corpora holds: cnndm/, domains/NAME/ and glove/."""
+"""What a folder of corpora holds: cnndm/, domains/NAME/, genres/NAME/ and glove/."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,6 +34,15 @@ _DOMAINS = {
     "usatoday": ("USAToday", 1),
     "duc2007": ("DUC 2007", 3),
 }
+_GENRES = {
+    "wikipedia": ("Wikipedia", 3),
+    "elife": ("eLife papers", 6),
+    "scisumm": ("ScisummNet papers", 4),
+    "science-essays": ("Science essays", 1),
+    "blogs": ("Blog posts", 1),
+    "howtos": ("How-to guides", 1),
+    "uk-judgments": ("UK judgments", 8),
+}
 
 
 @dataclass(frozen=True)
@@ -67,9 +76,17 @@ def news(data: Path) -> HeldOut:
 
 
 def domains(data: Path) -> list[HeldOut]:
-    """The known ones in the table's order, then any others."""
-    found = {folder.name: folder for folder in sorted(data.glob("domains/*")) if _has_tests(folder)}
-    known = _DOMAINS | {name: (name, DEFAULT_SENTENCES) for name in found if name not in _DOMAINS}
+    return _held_out(data / "domains", _DOMAINS)
+
+
+def genres(data: Path) -> list[HeldOut]:
+    return _held_out(data / "genres", _GENRES)
+
+
+def _held_out(parent: Path, table: dict[str, tuple[str, int]]) -> list[HeldOut]:
+    """The corpora in a folder: those that the table knows, in its order, and then any others."""
+    found = {folder.name: folder for folder in sorted(parent.glob("*")) if _has_tests(folder)}
+    known = table | {name: (name, DEFAULT_SENTENCES) for name in found if name not in table}
     return [HeldOut(found[name], *facts) for name, facts in known.items() if name in found]
 
 
