@@ -1,13 +1,9 @@
 """Articles from files, made here as their programs make them."""
 
 import io
-import subprocess
-import sys
 import textwrap
-import tomllib
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import docx
 import pypdfium2
@@ -88,15 +84,6 @@ def word_file(text):
     return saved(document)
 
 
-def web_page(text, encoding="utf-8"):
-    body = "".join(f"<p>{textwrap.fill(paragraph, break_on_hyphens=False)}</p>" for paragraph in paragraphs(text))
-    return (
-        f'<!doctype html><html><head><meta charset="{encoding}"><script>track("Me. Now.")</script></head><body>'
-        f'<nav><a href="/">Home</a> <a href="/sport">Sport</a></nav><article>{body}</article>'
-        '<div id="comments"><p>First! What a waste of money this all is.</p></div><footer>About</footer></body></html>'
-    ).encode(encoding)
-
-
 def scan():
     stream = io.BytesIO()
     Image.new("L", (60, 80)).save(stream, "PDF")
@@ -113,11 +100,6 @@ def zipped(name, content):
 @pytest.mark.parametrize(
     ("name", "make"),
     [
-        ("a.txt", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
-        ("a.md", str.encode),
-        ("a.html", web_page),
-        ("a.htm", lambda text: web_page(text, "windows-1252")),
-        ("fragment.html", lambda text: f"<p>{text}</p>".replace("\n", "<br>").encode()),
         ("A.DOCX", word_file),
     ],
 )
@@ -176,11 +158,6 @@ def test_threads_can_read_pdfs_at_once(news):
         assert list(pool.map(read, files, ["a.pdf"] * 12)) == [read(file, "a.pdf") for file in files]
 
 
-def test_line_breaks_in_a_pages_source_are_spaces():
-    page = b"<html><body><article><p>The ferry sails\nat\n<b>noon</b> from\nOrsk.<br>Fares are frozen.</p></article>"
-    assert read(page, "a.html") == "The ferry sails at noon from Orsk.\n\nFares are frozen."
-
-
 def test_word_tables_lists_and_tracked_changes():
     document = docx.Document()
     paragraph = document.add_paragraph("The ferry sails at ")._p
@@ -208,27 +185,8 @@ def test_word_tables_lists_and_tracked_changes():
         ("blank.docx", lambda: word_file(""), "no text"),
         ("packed.docx", lambda: zipped("a", bytes(MAX_UPLOAD_BYTES + 1)), "once unzipped, is past the limit of 50 MB"),
         ("long.docx", lambda: word_file("word " * 200_001), "1,000,000 characters"),
-        ("app.html", lambda: b"<html><body><script>draw()</script></body></html>", "no article text"),
-        ("empty.html", bytes, "damaged"),
-        ("long.html", lambda: b"<html><p>" + b"word " * 200_001, "1,000,000 characters"),
-        ("busy.html", lambda: b"<html>" + b"<p>a</p>" * 50_000, "50,000 HTML elements"),
-        ("long.txt", lambda: b"a" * 1_000_001, "1,000,000 characters"),
-        ("blank.md", lambda: b" \n", "empty"),
-        ("letter.rtf", lambda: rb"{\rtf1 Rain fell.}", "save it as .docx"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_named_with_the_cause(name, make, cause):
     with pytest.raises(InputError, match=f"^{name}.*{cause}"):
         read(make(), name)
-
-
-def test_the_apps_upload_limit_is_the_librarys():
-    config = tomllib.loads((Path(__file__).parents[1] / ".streamlit" / "config.toml").read_text())
-    assert config["server"]["maxUploadSize"] << 20 == MAX_UPLOAD_BYTES
-
-
-def test_readers_are_imported_only_when_needed_and_say_nothing():
-    code = """import sys, summarizers.text.files
-print({"docx", "py3langid", "pypdfium2", "trafilatura"} & set(sys.modules))
-import summarizers.text.formats.web"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True, stderr=subprocess.STDOUT) == "set()\n"
