@@ -160,7 +160,7 @@ def counting(name, calls, stop_at=None):
         if recorder.article.id == stop_at:
             raise KeyboardInterrupt
         calls.append((name, recorder.article.id))
-        return Record([0, 0, 0], [], [], [], int(recorder.article.id[1:]), [])
+        return Record([0, 0, 0], [], [], [], int(recorder.article.id[1:]), [], 0)
 
     return store.Job((name,), record)
 

@@ -20,6 +20,7 @@ from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.results import read_results, result_names
+from summarizers.evaluation.tables import scores
 from summarizers.models.baselines import Lead
 
 PROBES = {"position-tab": "Probe your article", "probed": ["lead", "transformer-seqlab"]}
@@ -192,3 +193,13 @@ def test_only_the_largest_domains_are_shown_apart(monkeypatch, tab):
     assert "The corpus has 3 domains" in said(run(app))
     shown = app.dataframe[0].value["corpus"] if tab == "Position" else app.selectbox(key="corpus-domain").options
     assert list(shown) == ["Whole corpus", "No domain", "b"]
+
+
+def test_a_corpus_counts_a_summarys_words_as_evaluate_does(sumlens, jsonl):
+    row = {
+        "article": "The well-known U.S. firm didn't pay $4.5 million - or so they said. Nobody knew.",
+        "summary": "No.",
+    }
+    (expected,) = json.loads(sumlens("evaluate", jsonl([row]), "-m", "lead", "-n", 1, "--json")[1])
+    report = Work([Article(1, row["article"], (row["summary"],), None, "")]).report([], 1)
+    assert report.table(scores).rows[0]["words"] == expected["words"] == 13

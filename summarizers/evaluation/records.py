@@ -19,6 +19,7 @@ class Record(NamedTuple):
     places: list[int]  # the same, counted among the sentences that were read
     sentences: int  # that were read
     repetition: list[float]
+    words: int  # of the summary as it is shown, which is how `sumlens evaluate` counts them
 
 
 class Recorder:
@@ -35,7 +36,8 @@ class Recorder:
         if key not in self._summaries:
             summary = protocol.summarize(model, self.article, self.document)
             picks = [step.index for step in summary.steps]
-            unscored = Record([], pick_lengths(summary), picks, *pick_places(summary), repetition(summary))
+            size = len(summary.text.split())
+            unscored = Record([], pick_lengths(summary), picks, *pick_places(summary), repetition(summary), size)
             self._summaries[key] = summary.text, unscored
         text, unscored = self._summaries[key]
         return unscored._replace(rouge=self._score(text, protocol))
@@ -43,7 +45,7 @@ class Recorder:
     def record_text(self, summary: str, protocol: Protocol) -> Record:
         """For a summary that was written, not picked: it has only scores and lengths."""
         lengths = [len(words(tokens)) for tokens in summary_tokens(summary)]
-        return Record(self._score(summary, protocol), lengths, [], [], 0, [])
+        return Record(self._score(summary, protocol), lengths, [], [], 0, [], len(summary.split()))
 
     def _score(self, summary: str, protocol: Protocol) -> list[float]:
         if (key := (summary, protocol.byte_limit, protocol.mean_of_references)) not in self._scores:

@@ -13,7 +13,6 @@ from summarizers.evaluation.records import Record
 from summarizers.evaluation.repetition import ORDERS
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
-from summarizers.text.tokens import tokenize, words
 
 # Lengths other than a plain number: Zhong et al.'s two for CNN and three for Daily Mail, and each model's choice.
 TWO_OR_THREE, OWN = "2 or 3", "own"
@@ -77,7 +76,7 @@ def scores(runs: Iterable[Run]) -> Table:
                 {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
                 | estimated
                 | {"picks": _mean(len(one.lengths) for one in records)}
-                | {"words": _mean(sum(one.lengths) for one in records)}
+                | {"words": _mean(one.words for one in records)}
             )
     sizes = {"picks": Column("Sentences", 1), "words": Column("Words", 0)}
     method = "Stemmed ROUGE F1, from 0 to 100. The difference from Lead is paired: it is taken article by article."
@@ -96,13 +95,13 @@ def corpora(runs: Iterable[Run]) -> Table:
             "corpus": run.corpus,
             "articles": len(run.articles),
             "article_sentences": _mean(record.sentences for record in run.records["oracle"]),
-            "summary_words": _mean(len(words(tokenize(article.references[0]))) for article in run.articles),
+            "summary_words": _mean(len(article.references[0].split()) for article in run.articles),
             "sentences": run.sentences,
             **_pos_bias(run.records["oracle"]),
         }
         for run in runs
     ]
-    sizes = {"article_sentences": Column("Sentences an article", 1), "summary_words": Column("Words a summary", 0)}
+    sizes = {"article_sentences": Column("Sentences an article", 1), "summary_words": Column("Words a reference", 0)}
     method = (
         "PosBias is the entropy of where the oracle's first pick lies, over 30 parts of the article. "
         f"Higher means more evenly spread, up to {position.EVEN:.2f}. "
