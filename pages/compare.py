@@ -5,16 +5,20 @@ import streamlit as st
 from sumlens.views import comparison, controls, navigation, results
 
 navigation.begin_page("Compare", "See what each model picks from the same article, and where they agree.")
-left, right = st.columns([3, 2], gap="large")
+left, right = st.columns(2, gap="large")
 with left:
-    text = controls.article_input(height=170)
+    text = controls.article_input(height=200)
+    article = controls.article_or_sample()
 with right:
-    reference = controls.reference_input()
-    request = controls.request(text)
-names = controls.models_picker()
+    typed = controls.reference_input()
+    reference = typed if text.strip() else typed or article.reference
+    names = controls.models_picker()
+    request = controls.request(article.text)
 
+with st.container(key="summary"):
+    st.subheader("Summaries", anchor=False)
 if request is None:
-    st.info("Paste or upload an article, or choose a sample, to compare the models on it.")
+    controls.explain_no_request()
 elif not names:
     st.info("Choose at least one model.")
 else:

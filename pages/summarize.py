@@ -7,19 +7,24 @@ from sumlens.views import article, controls, navigation, results, summaries, wor
 navigation.begin_page(
     "Summarize", "Paste or upload an article. The summary is made of its own sentences, word for word."
 )
-left, right = st.columns([2, 3], gap="large")
-with left:
-    text = controls.article_input(height=220)
+# The panels stack in this order on a narrow screen. On a wide one, style.css sets them in two columns.
+panels = st.container(key="panels")
+with panels.container(key="inputs"):
+    text = controls.article_input(height=200)
     name = controls.model_picker()
     request = controls.request(text)
 
-with right:
+result = None
+with panels.container(key="summary"):
     st.subheader("Summary", anchor=False)
     if request is None:
-        st.info("Paste or upload an article, or choose a sample, and its summary appears here.")
+        controls.explain_no_request()
     elif result := results.summarize(name, request):
         summaries.full(result)
-        article.show(result.summary)
+
+if result:
+    with panels.container(key="why"):
         if result.summary.words:
-            with left:
-                word_coverage.show(result.summary)
+            word_coverage.show(result.summary)
+    with panels.container(key="in-article"):
+        article.show(result.summary)

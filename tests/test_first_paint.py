@@ -34,5 +34,5 @@ def test_every_page_paints_before_the_models_load():
     names = [path.stem for path in (ROOT / "pages").glob("*.py")]
     found = json.loads(subprocess.check_output([sys.executable, "-c", STOPPED_AT_THE_MODELS, ROOT / "app.py", *names]))
     assert [found[name][0] for name in names] == [name.capitalize() for name in names]
-    assert [found[name][2] for name in ("summarize", "compare", "benchmarks")] == [False] * 3
-    assert [found[name][1:] for name in ("attention", "decoders", "pasted")] == [[True, True]] * 3
+    assert [found[name][2] for name in ("summarize", "benchmarks")] == [False] * 2
+    assert [found[name][1:] for name in ("compare", "attention", "decoders", "pasted")] == [[True, True]] * 4

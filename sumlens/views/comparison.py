@@ -20,7 +20,6 @@ _ROUGE_WORD = re.compile("[a-z0-9]", re.IGNORECASE)  # ROUGE drops every other c
 
 
 def show(results: Sequence[Result], reference: str) -> None:
-    st.subheader("Summaries", anchor=False)
     for notice in results[0].summary.document.notices:
         st.info(literal(notice))
     across = math.ceil(len(results) / math.ceil(len(results) / _MOST_IN_A_ROW))

@@ -1,58 +1,69 @@
-"""The inputs. Their values last for the session, so the article follows the user from page to page."""
+"""The inputs. Each shows a part of the user's work, which follows the user from page to page."""
 
 import re
+import textwrap
 
 import streamlit as st
 
 from sumlens.samples import samples
-from sumlens.views import upload
+from sumlens.views import session, upload
 from sumlens.views.results import Request, sources
 from sumlens.views.style import literal
+from sumlens.views.workspace import Article
 from summarizers import InputError
 from summarizers.registry import DEFAULT_MODEL, describe
 from summarizers.text.document import check_size
 
-# The papers' four architectures, DeepChannel and ours. Their variants are on offer too.
-_COMPARED = ("wordcover", "lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel")
+_OPENING_SAMPLE = "News"
 _LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its length times the article's
 
 
 def article_input(height: int) -> str:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="samples"):
         st.caption("Samples, all fictional:", width="content")
-        st.pills(
-            "Samples", list(samples()), key="sample", on_change=_use_sample, label_visibility="collapsed",
-            persist_state="session",
-        )  # fmt: skip
+        for genre in samples():
+            st.button(genre, key=f"sample-{genre}", on_click=_open_sample, args=(genre,))
     text = st.text_area(
-        "Article", key="article", height=height, placeholder="Paste an article here, or upload a file",
-        on_change=_leave_sample, persist_state="session",
-    )  # fmt: skip
-    upload.article_upload(_use_file)
+        "Article", session.shown("article"), key="article", height=height, placeholder="Paste an article here"
+    )
+    upload.article_upload()
+    with st.container(gap="xsmall"):
+        _about_article()
     return text
 
 
-def _use_file(text: str) -> None:
-    st.session_state["article"] = text
-    _leave_sample()
+def _open_sample(genre: str) -> None:
+    session.current().open(Article.sample(genre))
 
 
-def _use_sample() -> None:
-    if sample := samples().get(st.session_state["sample"]):
-        st.session_state.update(article=sample.article, reference=sample.reference)
-        upload.clear()
+def _about_article() -> None:
+    work = session.current()
+    if work.refusal:
+        st.error(literal(work.refusal))
+    if work.article.file:
+        st.caption(f":material/description: The text in the box is from {literal(work.article.file)}")
+    for notice in work.article.notices:
+        st.warning(literal(notice))
+    if earlier := work.earlier:
+        name = earlier.file or textwrap.shorten(earlier.text[:200], 40, placeholder="…")
+        replaced = [f"“{literal(name)}”"] * bool(name) + ["your reference"] * bool(earlier.reference)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button("Undo", key="undo", icon=":material/undo:", on_click=lambda: session.current().undo())
+            st.caption(f"Bring back {' and '.join(replaced)}.")
 
 
-def _leave_sample() -> None:
-    """A sample's reference doesn't describe the user's own article."""
-    st.session_state["sample"] = None
-    if any(st.session_state.get("reference") == sample.reference for sample in samples().values()):
-        st.session_state["reference"] = ""
+def article_or_sample() -> Article:
+    """For pages that must open with something to look at. It says so where it gives the sample."""
+    article = session.current().article
+    if article.text.strip():
+        return article
+    st.caption(f":material/info: You have no article yet, so this page shows the fictional {_OPENING_SAMPLE} sample.")
+    return Article.sample(_OPENING_SAMPLE)
 
 
 def reference_input() -> str:
     reference = st.text_area(
-        "Reference summary (optional)", key="reference", height=110, persist_state="session",
+        "Reference summary (optional)", session.shown("reference"), key="reference", height=110,
         placeholder="Add a summary of your own to see ROUGE scores and the oracle",
     ).strip()  # fmt: skip
     if len(reference) > _LONGEST_REFERENCE:
@@ -62,43 +73,44 @@ def reference_input() -> str:
 
 
 def model_picker() -> str:
-    names = list(sources())
-    name = st.selectbox("Model", names, names.index(DEFAULT_MODEL), key="model", persist_state="session")
+    names, settings = list(sources()), session.current().settings
+    if settings["model"] not in names:  # the browser kept it from a server with other checkpoints
+        settings["model"] = DEFAULT_MODEL
+    name = st.selectbox("Model", names, names.index(session.shown("model")), key="model")
     st.caption(f"{describe(name)}.")
     return name
 
 
 def models_picker() -> list[str]:
-    return st.multiselect("Models", list(sources()), _COMPARED, key="models", persist_state="session")
+    names, settings = list(sources()), session.current().settings
+    settings["models"] = [name for name in settings["models"] if name in names]
+    return st.multiselect("Models", names, session.shown("models"), key="models", wrap=True)
 
 
 def request(text: str) -> Request | None:
-    """The length and the switches. None while there is no text to summarize."""
+    """The length, the switches and the button. None while there is no text to summarize."""
     sentences = words = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unit = st.segmented_control(
-            "Length", ["Auto", "Sentences", "Words"], default="Auto", required=True, key="unit",
+            "Length", ["Auto", "Sentences", "Words"], default=session.shown("unit"), required=True, key="unit",
             help="On Auto, wordcover, the -rl models and the oracle choose their length; others take three sentences.",
-            persist_state="session",
         )  # fmt: skip
         if unit == "Sentences":
-            sentences = st.number_input("Sentences", 1, value=3, key="sentences", width=150, persist_state="session")
+            sentences = st.number_input("Sentences", 1, value=session.shown("sentences"), key="sentences", width=150)
         if unit == "Words":
-            words = st.number_input(
-                "Words, at most", 1, value=60, step=10, key="words", width=150, persist_state="session"
-            )
-        st.space("stretch")
-        st.button("Summarize", type="primary")  # the click takes the focus from the text box, which sends its text
+            words = st.number_input("Words, at most", 1, value=session.shown("words"), step=10, key="words", width=150)
     with st.container(horizontal=True):
         skip = st.toggle(
-            "Skip boilerplate", value=True, key="skip", persist_state="session",
+            "Skip boilerplate", session.shown("skip"), key="skip",
             help="Headings, bylines, dates, photo credits, menus, adverts and calls to subscribe are never picked.",
         )  # fmt: skip
         block = st.toggle(
-            "Block repeated trigrams", key="block", persist_state="session",
+            "Block repeated trigrams", session.shown("block"), key="block",
             help="A sentence is passed over if it shares three words in a row with one that is already picked.",
         )  # fmt: skip
-    if not text.strip():
+    # The click takes the focus from the text box, which sends its text.
+    st.button("Summarize", type="primary", key="summarize", on_click=_go_on)
+    if session.current().refusal or not text.strip():  # the old text's summary would pass for the refused file's
         return None
     try:
         check_size(text)
@@ -109,3 +121,18 @@ def request(text: str) -> Request | None:
         st.error("The text has no words.")
         return None
     return Request(text, sentences, words, skip, block)
+
+
+def _go_on() -> None:
+    session.current().refusal = ""
+
+
+def explain_no_request() -> None:
+    """What to show in place of a result when `request` gave None."""
+    work = session.current()
+    if not work.article.text.strip():
+        st.info("Paste or upload an article, or choose a sample, and the result appears here.")
+    elif work.refusal:
+        st.info("The file was not read. The box still has your earlier text: press Summarize to go on with it.")
+    else:
+        st.info("This text can't be used; the message under the Summarize button says why.")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from sumlens.views import session
+
 _PAGES = ("summarize", "compare", "attention", "decoders", "position", "benchmarks", "corpus")
 _ROUTED = "routed"
 
@@ -16,7 +18,10 @@ def route() -> None:
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in _PAGES]
     # A default page has no route of its own name, so the default only forwards.
     home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
-    st.navigation([home, *pages], position="top").run()
+    page = st.navigation([home, *pages], position="top")
+    st.html(Path(__file__).with_name("style.css"))
+    session.connect()
+    page.run()
 
 
 def begin_page(title: str, purpose: str) -> None:
@@ -24,7 +29,6 @@ def begin_page(title: str, purpose: str) -> None:
     if _ROUTED not in st.session_state:
         route()
         st.stop()
-    st.html(Path(__file__).with_name("style.css"))
     st.header(title, anchor=False)
     st.caption(purpose)
 

@@ -49,5 +49,7 @@ def full(result: Result) -> None:
         st.info(literal(notice))
     copy_button = st.components.v2.component("copy", html="<button></button>", css=_COPY_STYLE, js=_COPY_SCRIPT)
     with st.container(horizontal=True):
-        copy_button(data={"text": summary.text}, width="content")
-        st.download_button("Download", summary.text + "\n", "summary.txt", "text/plain", on_click="ignore")
+        copy_button(key="copy", data={"text": summary.text}, width="content")
+        st.download_button(
+            "Download", summary.text + "\n", "summary.txt", "text/plain", key="download", on_click="ignore"
+        )

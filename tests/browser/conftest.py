@@ -31,7 +31,7 @@ def url(browser, tmp_path_factory):
 def page(browser):
     """Fails any test in which the page asks another host for something, or shows an exception."""
     context = browser.new_context(
-        viewport={"width": 1440, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
+        viewport={"width": 1440, "height": 1000}, has_touch=True, permissions=["clipboard-read", "clipboard-write"]
     )
     page, hosts = context.new_page(), set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

@@ -35,5 +35,9 @@ def paste(page, text):
     page.get_by_role("button", name="Summarize").click()
 
 
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
 def lines(name, text, **arguments):
     return summarizers.load(name).summarize(text, **arguments).text.split("\n")

@@ -2,7 +2,7 @@ import re
 import shutil
 
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste, serving
+from steps import MARKUP, lines, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
@@ -85,10 +85,6 @@ def test_markup_stays_text_in_cards_and_tooltips(page, url):
     expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
 
 
-def upload(page, name, content):
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
-
-
 def test_a_printed_page_is_uploaded_and_a_damaged_file_loses_nothing(page, url, news):
     body = "".join(f"<p>{paragraph}</p>" for paragraph in news.splitlines())
     hyphenated = re.sub(r"\b([a-z]{4})(?=[a-z]{4})", "\\1&shy;", body)
@@ -103,8 +99,9 @@ def test_a_printed_page_is_uploaded_and_a_damaged_file_loses_nothing(page, url, 
     upload(page, f"{REWRITTEN}.pdf", printed[:500])
     expect(page.get_by_test_id("stAlertContentError")).to_have_text(f"{REWRITTEN}.pdf is damaged, or is not a PDF.")
     expect(page.get_by_test_id("stAlertContentError").locator("a, img, code, em")).to_have_count(0)
+    expect(page.locator(".sl-summary")).to_have_count(0)
+    page.get_by_role("button", name="Summarize").click()
     expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news))
-    page.get_by_text("Meeting", exact=True).click()
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
@@ -116,7 +113,7 @@ def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp
         expect(page.get_by_role("heading", name="Compare")).to_be_visible()
         expect(page.get_by_role("link", name="Summarize")).to_be_visible()
         expect(page.get_by_test_id("stSidebar")).to_have_count(0)
-        page.get_by_text("Meeting", exact=True).click()
+        expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
         expect(page.locator(".sl-card")).to_have_count(len(NETWORKS) + 1)
         page.get_by_role("combobox").fill("yours")
         page.get_by_role("option", name=mine).click()

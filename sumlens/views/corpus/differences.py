@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sumlens.views import upload
+from sumlens.views import session, workspace
 from sumlens.views.downloads import csv_button
 from sumlens.views.measured import cards, scores
 from summarizers.evaluation.corpus import Article
@@ -60,9 +60,7 @@ def ranked(run: Run, first: str, second: str, metric: str) -> pd.DataFrame:
 def _open_in_compare(article: Article, names: list[str], sentences: str) -> None:
     """With the settings used here, so that it shows the same picks. Compare adds the oracle itself."""
     length = {"unit": "Auto"} if sentences == OWN else {"unit": "Sentences", "sentences": int(sentences)}
-    st.session_state.update(
-        article=article.text, reference=article.references[0], models=[name for name in names if name != "oracle"],
-        sample=None, skip=True, block=False, **length,
-    )  # fmt: skip
-    upload.clear()
+    models = [name for name in names if name != "oracle"]
+    opened = workspace.Article(article.text, article.references[0])
+    session.current().open(opened, models=models, skip=True, block=False, **length)
     st.switch_page("pages/compare.py")

@@ -5,13 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from sumlens.samples import samples
 from sumlens.views import controls, results
 from sumlens.views.results import Request
 from summarizers import InputError
 from summarizers.registry import checkpoint_folder
-
-_SAMPLE = "News"
 
 
 def article() -> tuple[Request | None, str]:
@@ -20,16 +17,13 @@ def article() -> tuple[Request | None, str]:
     box = st.expander("Paste or upload an article, or change the length", icon=":material/edit:")
     left, right = box.columns([3, 2], gap="large")
     with left:
-        text = controls.article_input(height=140)
-    reference = st.session_state.get("reference", "").strip()
-    if not text.strip():
-        text, reference = samples()[_SAMPLE].article, samples()[_SAMPLE].reference
-        st.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
+        controls.article_input(height=140)
+    chosen = controls.article_or_sample()
     with right:
-        request = controls.request(text)
+        request = controls.request(chosen.text)
     if request is None:
-        st.info("This article can't be used; the box above says why.")
-    return request, reference
+        controls.explain_no_request()
+    return request, chosen.reference.strip()
 
 
 def models(design: str) -> list[str]:

@@ -1,0 +1,84 @@
+// The browser's half of session.py. It reports what the user types, and keeps the work in this tab's storage.
+
+const STORAGE_KEY = "sumlens";
+const TYPED = ["article", "reference", "sentences", "words"];
+const EXPORTS = ".stDownloadButton, .st-key-copy";
+
+// The work as the server last gave it, and the numbered edits that the server has not yet received.
+const state = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? { edits: [], count: 0 };
+let send;
+let typing = null; // the input that has an edit not yet sent
+
+export default function ({ data, setStateValue }) {
+  send = () => setStateValue("message", { session: state.session, edits: state.edits });
+  if (state.session !== data.session) {
+    const edits = state.work ? [{ name: "work", value: state.work }, ...state.edits] : [];
+    state.edits = edits.map((edit) => ({ ...edit, number: ++state.count }));
+    state.session = data.session;
+  }
+  state.edits = state.edits.filter((edit) => edit.number > data.received);
+  state.work = data.work;
+  store();
+  if (state.edits.some((edit) => edit.name === "work")) send();
+}
+
+function store() {
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(state));
+  } catch {
+    sessionStorage.removeItem(STORAGE_KEY); // It is full. A reload must not bring back an older text.
+  }
+}
+
+function record(input) {
+  const name = TYPED.find((key) => input.closest(`.st-key-${key}`));
+  if (!name) return;
+  if (state.edits.at(-1)?.name === name) state.edits.pop();
+  const isLength = input.type === "number";
+  if (!isLength || (Number.isSafeInteger(input.valueAsNumber) && input.valueAsNumber > 0)) {
+    state.edits.push({ name, value: isLength ? input.valueAsNumber : input.value, number: ++state.count });
+  }
+  typing = input;
+  store();
+}
+
+function commit() {
+  if (!typing) return;
+  record(typing); // The arrow keys change a number without an input event.
+  typing = null;
+  send();
+}
+
+// Streamlit's own widget sends its value a few milliseconds after these events, too late for a change of page.
+addEventListener("input", (event) => record(event.target), true);
+addEventListener("focusout", commit, true);
+addEventListener("popstate", commit, true);
+addEventListener("click", (event) => event.target === typing || typing?.blur(), true); // A tap may leave the focus.
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.type === "number")) commit();
+}, true);
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+const isCurrent = () => !state.edits.length && document.querySelector('[data-test-script-state="notRunning"]');
+
+async function untilCurrent() {
+  while (!isCurrent()) await pause();
+  await pause(); // The last elements are drawn just after the run ends.
+}
+
+// Copy and Download wait until the page shows the result of what was typed.
+addEventListener("click", async (event) => {
+  const button = event.composedPath().find((element) => element.tagName === "BUTTON");
+  if (!button || !event.isTrusted || !event.target.closest(EXPORTS) || isCurrent()) return;
+  event.stopPropagation();
+  await untilCurrent();
+  if (button.isConnected) button.click();
+}, true);
+
+// On a small screen the result may start below the edge, where a press of Summarize would seem to do nothing.
+addEventListener("click", async (event) => {
+  if (!event.target.closest(".st-key-summarize")) return;
+  await untilCurrent();
+  const result = document.querySelector(".st-key-summary");
+  if (result?.getBoundingClientRect().top > 0.7 * innerHeight) result.scrollIntoView();
+});

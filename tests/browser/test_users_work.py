@@ -1,0 +1,144 @@
+"""The app never loses the user's text, or mixes it up with another."""
+
+from base64 import b64encode
+
+import pytest
+from playwright.sync_api import expect
+from steps import lines, paste, upload
+
+from sumlens.samples import samples
+
+FERRY = "The ferry will stop running in May. The council cannot pay for a new engine. A bus will take its place."
+ORCHARD = "Frost has ruined the apple harvest. Growers expect to lose half of their crop. Prices will rise by autumn."
+REFERENCE = "A bus replaces the ferry in May."
+
+
+def box(page, name="Article"):
+    return page.get_by_role("textbox", name=name)
+
+
+def summary(page):
+    return page.locator(".sl-summary").first.locator("li")
+
+
+def press(page, target, how):
+    """Without Playwright's own pauses, which would give the typed text time to be sent."""
+    place = target.bounding_box()
+    x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
+    if how == "tap":
+        page.touchscreen.tap(x, y)
+    else:
+        page.mouse.click(x, y, delay=how)
+
+
+def visit(page, name, how=0):
+    press(page, page.get_by_role("link", name=name), how)
+    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+
+
+@pytest.mark.parametrize("how", ["tap", 0, 5])
+def test_what_was_just_typed_arrives_on_the_next_page(page, url, news, how):
+    page.goto(url)
+    box(page).fill(FERRY)
+    visit(page, "Compare", how)
+    expect(summary(page)).to_have_text(lines("wordcover", FERRY))
+    expect(box(page)).to_have_value(FERRY)
+
+    box(page).fill(news)
+    visit(page, "Summarize", how)
+    expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", news))
+    page.get_by_role("radio", name="Sentences").click()
+    page.get_by_role("spinbutton").fill("5")
+    visit(page, "Compare", how)
+    expect(page.locator(".sl-card").first.locator("li")).to_have_text(lines("wordcover", news, sentences=5))
+    expect(page.get_by_role("spinbutton")).to_have_value("5")
+
+    box(page).fill(FERRY)
+    page.go_back()
+    expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", FERRY, sentences=5))
+
+
+def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
+    page.goto(url)
+    paste(page, FERRY)
+    expect(summary(page)).to_have_text(lines("wordcover", FERRY))
+    for how, copied, downloaded in (("tap", ORCHARD, FERRY), (0, ORCHARD, FERRY)):
+        box(page).fill(copied)
+        press(page, page.get_by_role("button", name="Copy", exact=True), how)
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
+        assert page.evaluate("navigator.clipboard.readText()").splitlines() == lines("wordcover", copied)
+
+        box(page).fill(downloaded)
+        with page.expect_download() as download:
+            press(page, page.get_by_role("button", name="Download").first, how)
+        assert download.value.path().read_text().splitlines() == lines("wordcover", downloaded)
+
+
+def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url, news):
+    oracle = page.locator(".sl-card").filter(has_text="oracle").locator("li")
+    page.goto(f"{url}/compare")
+    box(page).fill(FERRY)
+    box(page, "Reference").fill(REFERENCE)
+    paste(page, corrected := FERRY.replace("May", "June"))
+    expect(oracle).to_have_text(lines("oracle", corrected, reference=REFERENCE))
+
+    paste(page, ORCHARD)
+    expect(summary(page)).to_have_text(lines("wordcover", ORCHARD))
+    expect(box(page, "Reference")).to_have_value("")
+    expect(oracle).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(box(page)).to_have_value(corrected)
+    expect(box(page, "Reference")).to_have_value(REFERENCE)
+
+    box(page).fill(FERRY)
+    press(page, page.get_by_role("button", name="News"), "tap")
+    expect(box(page)).to_have_value(samples()["News"].article)
+    page.get_by_role("button", name="Meeting").click()
+    expect(box(page, "Reference")).to_have_value(samples()["Meeting"].reference)
+    page.get_by_role("button", name="Undo").click()
+    expect(oracle).to_have_text(lines("oracle", FERRY, reference=REFERENCE))
+    expect(box(page)).to_have_value(FERRY)
+
+
+def test_a_reload_keeps_the_work_and_another_tab_has_its_own(page, url):
+    page.goto(url)
+    upload(page, "ferry.txt", FERRY.encode())
+    expect(box(page)).to_have_value(FERRY)
+    page.get_by_role("radio", name="Sentences").click()
+    page.get_by_role("spinbutton").fill("2")
+    visit(page, "Compare")
+    box(page, "Reference").fill(REFERENCE)  # and never sent
+    page.reload()
+    expect(box(page, "Reference")).to_have_value(REFERENCE)
+    expect(box(page)).to_have_value(FERRY)
+    expect(page.get_by_text("is from ferry.txt")).to_be_visible()
+    expect(summary(page)).to_have_text(lines("wordcover", FERRY, sentences=2))
+
+    other = page.context.new_page()
+    other.goto(url)
+    expect(other.get_by_text("the result appears here")).to_be_visible()
+    paste(other, ORCHARD)
+    expect(summary(other)).to_have_text(lines("wordcover", ORCHARD))
+    page.goto(url)
+    expect(box(page)).to_have_value(FERRY)
+
+
+def test_a_files_name_warning_and_refusal_leave_with_it(page, url):
+    scan = f'<img src="data:image/png;base64,{b64encode(page.screenshot()).decode()}" width="700" height="900">'
+    page.set_content(f'<p style="break-after: page">{FERRY}</p>{scan}')
+    partly_scanned = page.pdf()
+    page.goto(url)
+    upload(page, "ferry.pdf", partly_scanned)
+    alerts = page.locator(".st-key-inputs").get_by_test_id("stAlert")
+    expect(summary(page)).to_have_text(lines("wordcover", FERRY))
+    expect(alerts).to_have_count(1)
+
+    upload(page, "orchard.rtf", ORCHARD.encode())
+    expect(alerts.first).to_contain_text("orchard.rtf")
+    expect(summary(page)).to_have_count(0)
+    expect(box(page)).to_have_value(FERRY)
+
+    paste(page, ORCHARD)
+    expect(summary(page)).to_have_text(lines("wordcover", ORCHARD))
+    expect(alerts).to_have_count(0)
+    expect(page.get_by_text("is from ferry.pdf")).to_have_count(0)
