@@ -1,0 +1,21 @@
+"""How the PDF and Word readers write raised marks, formulas and table rows in plain text."""
+
+import re
+from collections.abc import Iterable
+
+FORMULA = "[formula]"
+SUPERSCRIPTS = str.maketrans("0123456789+-−()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱ")
+_NUMBERS = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*")
+_TAKES_A_NOTE = re.compile(r"""(?:[^\W\d_]{3}|[.,;:!?"”’%]|\w\w\))$""")
+_EXPONENT = re.compile(r"[-−+]?\d+")
+
+
+def raised(text: str, before: str) -> str:
+    """Raised text is a footnote or citation mark after a word (wall[1]), and an exponent otherwise (10⁶, km²)."""
+    if _NUMBERS.fullmatch(text) and _TAKES_A_NOTE.search(before[-3:]):
+        return "".join(f"[{number}]" for number in re.findall(r"\d+", text))
+    return text.translate(SUPERSCRIPTS) if _EXPONENT.fullmatch(text) else text
+
+
+def table_row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
