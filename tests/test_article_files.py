@@ -10,6 +10,7 @@ import pypdfium2
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from pdf_files import pdf
 from PIL import Image
 
 from summarizers import InputError
@@ -37,24 +38,6 @@ def saved(document):
     stream = io.BytesIO()
     document.save(stream)
     return stream.getvalue()
-
-
-def pdf(pages, trailer="", turned=False):
-    """From pages of (left, baseline, size, text)."""
-    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> >> >>"
-    kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
-    for page in pages:
-        drawn = "0 1 -1 0 800 0 cm " * turned + " ".join(
-            f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET" for x, y, size, text in page
-        )
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 800 800] /Rotate {90 * turned} /Resources {font} "
-            f"/Contents {len(objects) + 2} 0 R >>",
-            f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode()
 
 
 def journal(text, rows=9, **options):
@@ -109,9 +92,9 @@ def test_each_kind_of_file_gives_the_articles_sentences(name, make, news):
 
 @pytest.mark.parametrize("options", [{"rows": 5}, {"rows": 7}, {"rows": 9}, {"rows": 12}, {"turned": True}])
 def test_columns_pages_heads_and_footnotes_split_no_sentence(news, options):
-    found = split(read(journal(news, **options), "a.pdf"))
-    found.remove("The figures are the council's own.")
-    assert found == split(news)
+    text, note = read(journal(news, **options), "a.pdf"), "[^0]: The figures are the council's own."
+    assert note in text
+    assert split(text.replace(note, "")) == split(news)
 
 
 def test_a_head_on_only_one_page_splits_no_sentence():

@@ -18,6 +18,14 @@ def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
     return ["".join(_ended(*pair, written) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]
 
 
+def join_initial(initial: str, line: str) -> str:
+    """A drop cap and its line. The cap is a word of its own in "A new wall", but not in "After the flood"."""
+    rest = "".join(_WORD.findall(line.lower())[:1])
+    ranks = _common_words()
+    is_word = initial[-1] in "AI" and ranks.get(rest, len(ranks)) < ranks.get(initial[-1].lower() + rest, len(ranks))
+    return initial + " " * is_word + line
+
+
 def _ended(line: str, below: str, written: set[str]) -> str:
     """The line, ready for the next to follow it."""
     if line.endswith("-") and line[-2:-1].isalnum() and (tail := _WORD.match(below)):
@@ -41,10 +49,11 @@ def _is_one_word(head: str, tail: str, written: set[str]) -> bool:
         return False
     common = _common_words()
     roots = [word[: len(word) - cut] for cut in range(_LONGEST_ENDING + 1) if cut == 0 or len(tail) - cut > 2]
-    return any(root in common for root in roots) or not {head.lower(), tail.lower()} <= common
+    return any(root in common for root in roots) or not {head.lower(), tail.lower()} <= common.keys()
 
 
 @cache
-def _common_words() -> frozenset[str]:
-    """The largest word list that we ship."""
-    return frozenset(json.loads((files("summarizers") / "checkpoints/wordcover/vocabulary.json").read_bytes()))
+def _common_words() -> dict[str, int]:
+    """The largest word list that we ship, with each word's rank: 0 for the commonest."""
+    words = json.loads((files("summarizers") / "checkpoints/wordcover/vocabulary.json").read_bytes())
+    return {word: rank for rank, word in enumerate(words)}

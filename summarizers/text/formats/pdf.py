@@ -1,74 +1,144 @@
-"""A PDF's lines of text, with their places on the page, from PDFium."""
+"""A PDF's words, with their places and type, from PDFium. Pages that are only scans are told apart here."""
 
 import re
 import threading
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
-from ctypes import c_double
+from ctypes import addressof, c_double, create_string_buffer
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from summarizers.errors import InputError
 from summarizers.text.files import Extracted, check_characters
-from summarizers.text.formats.reflow import Line, reflow
+from summarizers.text.formats.lines import Font, Line, Span, assemble
+from summarizers.text.formats.pdf_structure import to_markdown
 
 _PDFIUM = threading.Lock()  # it crashes if two threads call it, even on different files
 _MOST_PAGES = 2_000
-_STAMP = 40  # characters, such as a scanner's name or a page number on a scan
-_LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")  # \x02 stands for a hyphen and the line break after it
+_WORD = re.compile(r"(\s*)([^\s\x02]+\x02?)")  # \x02 stands for a hyphen and the line break after it
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True))
 _PLAIN = str.maketrans(_LIGATURES | dict.fromkeys("\x02\xad\u2010", "-") | {"\uf0b7": "•", "\0": ""})
+
+_SCAN_SHARE = 0.25  # of a page, that pictures must cover for it to be a scan with a stamp
+_MARGIN_SHARE = 0.08  # of a page's height, at its top and at its foot
+# Lengths in characters.
+_SHORT_STAMP = 40  # beside a picture of any size
+_LONGEST_STAMP = 120  # in the middle of a page
+_ALL_STAMPS = 500  # on one page, with those in its margins
+_LONGEST_COVER_SHEET = 1_500
+_COVER_SHEET = re.compile(
+    r"\b(?:author(?:s|\(s\))?|source|url|doi|citation|pages):|terms (?:of use|and conditions)|downloaded|digiti[sz]ed",
+    re.IGNORECASE,
+)
 
 
 def read(content: bytes, name: str) -> Extracted:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(content)) as document:
-            pages, scanned = _pages(document, name)
+            pages = _pages(document, name)
+            scans = _scans(document, pages)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError(f"{name} is locked with a password; save a copy without one.") from None
         raise InputError(f"{name} is damaged, or is not a PDF.") from None
-    if scanned == len(pages) or not (text := reflow(pages)):
+    pages = [[] if number in scans else lines for number, lines in enumerate(pages)]
+    if scans and not any(pages[1:]) and (not pages[0] or _is_cover_sheet(pages[0])):
+        raise InputError(f"{name} is a scan, so it needs character recognition (OCR) first.")
+    if not (text := to_markdown(pages)):
         raise InputError(f"{name} has no text. If it is a scan, it needs character recognition (OCR) first.")
-    notice = f"{name} has only a scan or a picture, which was not read, on {scanned} of its {len(pages)} pages."
-    return Extracted(text, (notice,) if scanned else ())
+    notice = f"{name} has only a scan or a picture, which was not read, on {len(scans)} of its {len(pages)} pages."
+    return Extracted(text, (notice,) if scans else ())
 
 
-def _pages(document: pdfium.PdfDocument, name: str) -> tuple[list[list[Line]], int]:
-    """Each page's lines, and how many pages have a picture and next to no text."""
+def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Line]]:
     if len(document) > _MOST_PAGES:
         raise InputError(f"{name} is past the limit of {_MOST_PAGES:,} pages.")
-    texts, scanned, size = [], 0, 0
+    texts, size = [], 0
     for page in document:  # counted before any is read, so that a refusal is quick; they close with the document
         texts.append(page.get_textpage())
-        count = texts[-1].count_chars()
-        check_characters(size := size + count, name)
-        scanned += count < _STAMP and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return [_lines(text.raw) for text in texts], scanned
+        check_characters(size := size + texts[-1].count_chars(), name)
+    return [assemble(list(_spans(text.raw))) for text in texts]
 
 
-def _lines(page: raw.FPDF_TEXTPAGE) -> list[Line]:
+def _spans(page: raw.FPDF_TEXTPAGE) -> Iterator[Span]:
+    """Each word, cut wherever its type may change."""
+
+    def text_object(index: int) -> int:
+        found = raw.FPDFText_GetTextObject(page, index)
+        return addressof(found.contents) if found else 0
+
     # get_text_range leaves characters out, so its offsets would not find their places.
     codes = (raw.FPDFText_GetUnicode(page, index) for index in range(raw.FPDFText_CountChars(page)))
-    characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    lines = []
-    for match in _LINE.finditer(characters):
-        text = match[0].rstrip()
-        middle = len(text[: len(text) // 2 + 1].rstrip()) - 1
-        first, centre, last = (_place(page, match.start() + offset) for offset in (0, middle, len(text) - 1))
-        # The median, since a line can open or close with a small, raised footnote mark.
-        size, baseline = sorted((size, origin.imag) for origin, size in (first, centre, last))[1]
-        text = text.translate(_PLAIN).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if text := " ".join(text.split()):
-            lines.append(Line(text, first[0].real, last[0].real + size / 2, baseline, size))
-    return lines
+    characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes).rstrip()
+    styles: dict[int, tuple[Font, float, complex]] = {}
+    x, y, box = c_double(), c_double(), raw.FS_RECTF()
+    for word in _WORD.finditer(characters):
+        space = "\n" if characters[word.start() - 1] == "\x02" else word[1]
+        for key, group in groupby(range(*word.span(2)), text_object):
+            indices = list(group)
+            first, last = indices[0], indices[-1]
+            if key not in styles:
+                styles[key] = _style(page, first)
+            font, size, direction = styles[key]
+            raw.FPDFText_GetCharOrigin(page, first, x, y)
+            raw.FPDFText_GetLooseCharBox(page, last, box)
+            origin = complex(x.value, y.value) / direction  # on the page as turned to read it
+            right = max(
+                (complex(*corner) / direction).real for corner in ((box.left, box.bottom), (box.right, box.top))
+            )
+            text = characters[first : last + 1].translate(_PLAIN)
+            yield Span(text, space, origin.real, right, origin.imag, size, font, direction)
+            space = ""
 
 
-def _place(page: raw.FPDF_TEXTPAGE, index: int) -> tuple[complex, float]:
-    """A character's origin, on the page as turned to read it, and its size."""
-    x, y, matrix = c_double(), c_double(), raw.FS_MATRIX()
-    raw.FPDFText_GetCharOrigin(page, index, x, y)
+def _style(page: raw.FPDF_TEXTPAGE, index: int) -> tuple[Font, float, complex]:
+    """A character's font, its size, and the direction that it is written in."""
+    matrix, name = raw.FS_MATRIX(), create_string_buffer(128)
     raw.FPDFText_GetMatrix(page, index, matrix)
+    raw.FPDFText_GetFontInfo(page, index, name, len(name), None)
     along = complex(matrix.a, matrix.b) or 1
-    size = abs(raw.FPDFText_GetFontSize(page, index) * along) or 1
-    return complex(x.value, y.value) * abs(along) / along, size
+    height = (matrix.a * matrix.d - matrix.b * matrix.c) / abs(along)  # not the width, which OCR layers stretch
+    size = abs(raw.FPDFText_GetFontSize(page, index) * height) or 1
+    return Font.named(name.value.decode("latin-1")), size, along / abs(along)
+
+
+def _scans(document: pdfium.PdfDocument, pages: list[list[Line]]) -> set[int]:
+    """The pages that have a picture, and no text but a stamp: a few words, or lines in the margin or on most pages."""
+    repeats = Counter(text for lines in pages for text in {line.text for line in lines})
+    found = set()
+    for number, lines in enumerate(pages):
+        page = document[number]
+        left, foot, right, top = page.get_bbox()
+        margin = _MARGIN_SHARE * (top - foot)
+        own = [
+            line.text
+            for line in lines
+            if not (foot < line.baseline < foot + margin or top - margin < line.baseline < top)
+            and repeats[line.text] <= max(1, len(pages) / 2)
+        ]
+        length = sum(len(line.text) for line in lines)
+        is_stamp = length < _ALL_STAMPS and (len(own) < 2 or sum(map(len, own)) < _LONGEST_STAMP)
+        if is_stamp and (areas := list(_picture_areas(page))):
+            is_covered = sum(areas) > _SCAN_SHARE * (right - left) * (top - foot)
+            if is_covered or length < _SHORT_STAMP:
+                found.add(number)
+    return found
+
+
+def _picture_areas(page: pdfium.PdfPage) -> Iterator[float]:
+    for drawn in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        area = 1.0  # a picture is a unit square, scaled by its own matrix and by those of the forms around it
+        while drawn is not None:
+            matrix = drawn.get_matrix()
+            area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            drawn = drawn.container
+        yield area
+
+
+def _is_cover_sheet(page: list[Line]) -> bool:
+    """Whether this is the page that an archive puts before a scan."""
+    text = " ".join(line.text for line in page)
+    return len(text) < _LONGEST_COVER_SHEET and bool(_COVER_SHEET.search(text))
