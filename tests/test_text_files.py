@@ -10,7 +10,9 @@ import pytest
 
 from summarizers import InputError
 from summarizers.text.document import Document
-from summarizers.text.files import MAX_UPLOAD_BYTES, read_article
+from summarizers.text.files import MAX_UPLOAD_BYTES, SUFFIXES, read_article
+
+CASES = Path(__file__).parent / "cases" / "files"
 
 
 def read(content, name):
@@ -26,10 +28,30 @@ def split(text):
     [
         ("a.txt", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.md", str.encode),
+        ("a.txt", lambda text: ("\ufeff" + text).encode("utf-16-be")),
     ],
 )
 def test_each_kind_of_file_gives_the_articles_sentences(name, make, news):
     assert split(read(make(news), name)) == split(news)
+
+
+@pytest.mark.parametrize("name", ["clean.txt", "notepad-ansi.txt", "notepad-utf16.txt"])
+def test_what_notepad_saves_gives_the_clean_text(name):
+    assert read((CASES / name).read_bytes(), name).splitlines() == (CASES / "clean.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    "text", ["Café", "x² ≤ α → β │──┤", "é" * 100, "# coding: cp1252 café", "渡轮今天停航。", "a\0bcdefghijk"]
+)
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert read(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
+def test_subtitles_are_offered_and_read_as_they_are(name):
+    text = "1\r\n00:00:01,000 --> 00:00:03,000\r\nThe café has shut.\r\n"
+    assert name.endswith(SUFFIXES)
+    assert read(text.encode("cp1252"), name) == text
 
 
 @pytest.mark.parametrize(
@@ -37,6 +59,11 @@ def test_each_kind_of_file_gives_the_articles_sentences(name, make, news):
     [
         ("long.txt", lambda: b"a" * 1_000_001, "1,000,000 characters"),
         ("blank.md", lambda: b" \n", "empty"),
+        ("utf16-no-mark.txt", (CASES / "utf16-no-mark.txt").read_bytes, "UTF-16 without a byte-order mark"),
+        ("crashed.txt", lambda: b"Rain fell." + bytes(4000), "full of NUL"),
+        ("russian.txt", lambda: "Паром сегодня не ходит.".encode("cp1251"), "save it as UTF-8"),
+        ("mixed.txt", lambda: "Renée has shut the shop for good. ".encode() + b"It cost \xa35.", "mixes them"),
+        ("outlook.msg", bytes, "can't be read"),
         ("letter.rtf", lambda: rb"{\rtf1 Rain fell.}", "save it as .docx"),
     ],
 )

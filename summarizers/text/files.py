@@ -6,12 +6,13 @@ from typing import BinaryIO, NamedTuple
 
 from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
+from summarizers.text.encoding import encoding_of
 
 MAX_UPLOAD_BYTES = 50 * 2**20  # of a file, and of what it unzips to; .streamlit/config.toml has the same
 _MOST_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8's widest characters, and a byte-order mark
-_FORMATS = {".html": "web", ".htm": "web", ".pdf": "pdf", ".docx": "word"}
-_UNREAD = (".doc", ".epub", ".mht", ".mhtml", ".odt", ".pages", ".rtf")
-SUFFIXES = (".txt", ".md", *_FORMATS)
+_FORMATS = {".html": "web", ".htm": "web", ".pdf": "pdf", ".docx": "word", ".eml": "mail"}
+_UNREAD = (".doc", ".epub", ".mht", ".mhtml", ".msg", ".odt", ".pages", ".rtf")
+SUFFIXES = (".txt", ".md", ".srt", ".vtt", *_FORMATS)
 
 
 class Extracted(NamedTuple):
@@ -24,10 +25,7 @@ def read_text(stream: BinaryIO, name: str) -> str:
     content = stream.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise InputError(f"{name} is past the limit of {MAX_CHARACTERS:,} characters.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8.") from None
+    return content.decode(encoding_of(content, name))
 
 
 def read_article(stream: BinaryIO, name: str) -> Extracted:
