@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pyarrow
@@ -15,6 +16,7 @@ from summarizers import InputError
 from summarizers.evaluation import corpus
 from summarizers.evaluation.corpus import ColumnError, Columns, read_corpus, read_upload
 
+CASES = Path(__file__).parent / "cases" / "files"
 HEADER = ["id", "domain", "article", "summary"]
 TABLE = [
     ["a", "News", '"We ran," said Zoë; the dam broke.\n\nRoads shut.', "A dam broke.\nRoads shut."],
@@ -60,6 +62,10 @@ FORMS = {
     "tabs.tsv": delimited([HEADER, *TABLE], "\t"),
     "semicolons.csv": delimited([HEADER, *TABLE], ";"),
     "bom-crlf.CSV": b"\xef\xbb\xbf" + CSV.replace(b"\n", b"\r\n"),
+    "ansi.csv": CSV.decode().encode("cp1252"),
+    "big-endian.tsv.gz": gzip.compress(("\ufeff" + delimited([HEADER, *TABLE], "\t").decode()).encode("utf-16-be")),
+    "lines.txt": lines(ROWS),
+    "powershell.txt": json.dumps(ROWS, indent=2).encode("utf-16"),
     "cr.csv": CSV.replace(b"\n", b"\r"),
     "title.csv": b"sep=;\nFloods, droughts, and fires, 2024\n;;;\n" + delimited([HEADER, *TABLE], ";"),
     "title-like-a-column.csv": b"Summary\n" + CSV,
@@ -91,6 +97,22 @@ def test_every_form_gives_the_clean_result(tmp_path, name):
     upload = read_upload(FORMS[name], name)
     assert (fields(upload.articles), upload.unusable) == (CLEAN, [])
     assert fields(read_corpus(tmp_path / name)) == CLEAN
+
+
+@pytest.mark.parametrize("name", ["excel-ansi.csv", "excel-tab-delimited.txt", "excel-unicode-text.txt"])
+def test_what_excel_saves_gives_the_clean_result(name):
+    clean = fields(read_corpus(CASES / "clean.csv"))
+    assert [id_ for id_, *_ in clean] == ["a0", "a1", "a2", "a3"]
+    assert fields(read_corpus(CASES / name)) == fields(read_upload((CASES / name).read_bytes(), name).articles) == clean
+
+
+def test_a_pandas_index_does_not_hide_the_header():
+    with pytest.raises(ColumnError, match='it has "content", "tldr"') as raised:
+        list(read_corpus(CASES / "pandas-index.csv"))
+    assert raised.value.found == ["content", "tldr"]
+    found = read_corpus(CASES / "pandas-index.csv", columns=Columns("content", "tldr"))
+    clean = read_corpus(CASES / "clean.csv")
+    assert [(one.text, one.references) for one in found] == [(one.text, one.references) for one in clean]
 
 
 @given(
@@ -147,15 +169,20 @@ def test_a_bad_row_is_listed_or_else_raised(tmp_path, row, cause):
 @pytest.mark.parametrize(
     ("name", "content", "listed"),
     [
-        ("a.csv", b'text,summary\n"Two\nlines.",x\nRain, then sun.,x\n', "line 4: the header has 2 cells and this row"),
-        ("a.csv", b"text,summary\nHalf a\nRain.,x\n", "line 2: the header has 2 cells and this row has 1"),
-        ("a.csv", b'text,summary\n"Say "no" now",x\nRain.,x\n', "line 2: a quote inside"),
-        ("a.csv", b"text,summary\n#NAME?,x\nRain.,x\n", 'line 2: "text" is #NAME?'),
-        ("a.csv", b"text,summary\nRain.,x\ntext,summary\n", "line 3: it repeats the header"),
-        ("a.csv", b"Sun.,x\ntext,summary\nRain.,x\n", "line 1: it is above the header"),
+        ("a.csv", b'text,summary\n"Two\nlines.",x\nRain, then sun.,x\n', "row 3: the header has 2 cells and this row"),
+        ("a.csv", b"text,summary\nHalf a\nRain.,x\n", "row 2: the header has 2 cells and this row has 1"),
+        ("a.csv", b'text,summary\n"Say "no" now",x\nRain.,x\n', "row 2: a quote inside"),
+        ("a.csv", b"text,summary\n#NAME?,x\nRain.,x\n", 'row 2: "text" is #NAME?'),
+        ("a.csv", b"text,summary\nRain.,x\ntext,summary\n", "row 3: it repeats the header"),
+        ("a.csv", b"Sun.,x\ntext,summary\nRain.,x\n", "row 1: it is above the header"),
+        ("a.csv", b'id,text,summary\na,"Two\nlines.",x\n\nb7,Sun.,\n', 'row 4, id "b7": "summary" is empty'),
+        ("a.csv", b"sep=;\nid;text;summary\na;Rain.;x\nb;Sun.\n", 'row 3, id "b": the header has 3'),
+        ("a.csv", b"text,id,summary\nRain.,a,x\nSun, at last.,b,x\n", "row 3: the header has 3"),
+        ("a.jsonl", GOOD + b'{"id": 9, "article": ""}', 'line 2, id "9": no "summary"'),
+        ("a.txt", b"oops\n" + GOOD, "line 1: not JSON"),
         ("a.json", b'[\n{"text": "Rain.", "summary": "x"},\n\nnull\n]', "line 4 (item 2): expected a JSON object"),
-        ("a.parquet", parquet([ROWS[0], ROWS[1] | {"summary": None}]), 'row 2: "summary" is empty'),
-        ("a.xlsx", workbook([HEADER, TABLE[0], ["b", "", "x" * 32_767, "x"]]), 'row 3: "article" was cut'),
+        ("a.parquet", parquet([ROWS[0], ROWS[1] | {"summary": None}]), 'row 2, id "b": "summary" is empty'),
+        ("a.xlsx", workbook([HEADER, TABLE[0], ["b", "", "x" * 32_767, "x"]]), 'row 3, id "b": "article" was cut'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -171,9 +198,16 @@ def test_a_bad_row_of_a_table_is_listed(name, content, listed):
         ("a.csv", b"", "has no articles"),
         ("a.csv", b"text,summary\n", "has no articles"),
         ("a.csv", b"text,summary\nRain.,\nSun.,\n", "no usable row, of 2"),
-        ("a.csv", b'text,summary\n"Rain.,x\nSun.,x\n', "line 2: a quoted cell is not closed"),
-        ("a.csv", b"text,summary\nRain.,x\ncaf\xe9,x\n", "line 3: not UTF-8"),
-        ("a.csv", CSV.decode().encode("utf-16"), "line 1: not UTF-8"),
+        (
+            "a.csv",
+            b'text,summary\n"A\nb.",x\n"Rain.,x\nSun.,x\n',
+            r"row 3 \(line 4 of the file\): a quoted cell is not",
+        ),
+        ("a.csv", CSV + b"c,News,The caf\xe9 shut.,x\n", "mixes them; save it as UTF-8"),
+        ("a.csv", CSV + bytes(500), "full of NUL"),
+        ("a.csv", b"The dam broke on Monday after a week of rain.,A dam broke.\nSun.,x\n", "row 1: there is no header"),
+        ("a.txt", b"The dam broke on Monday after a week of rain.", "row 1: there is no header"),
+        ("a.xlsx", workbook([["The dam broke on Monday after a week of rain.", "x"]]), "row 1: there is no header"),
         ("a.json", json.dumps(ROWS).encode()[:-9], "cut short"),
         ("a.json", b'[\n{"text": oops}]', "line 2: not JSON"),
         ("a.json", json.dumps({"train": ROWS, "test": ROWS}).encode(), "several lists"),
@@ -227,9 +261,18 @@ def test_json_lines_prefers_our_own_names(row, references):
 
 
 def test_a_file_is_read_as_it_is_needed(tmp_path):
-    for name, content in {"a.jsonl": lines(ROWS * 200), "a.csv": delimited([HEADER, *TABLE * 200])}.items():
+    for name, content in {"a.jsonl": lines(ROWS * 8000), "a.csv": delimited([HEADER, *TABLE * 8000])}.items():
         (tmp_path / name).write_bytes(content + b"\xff")
         assert next(read_corpus(tmp_path / name)).id == "a"
+        with pytest.raises(InputError, match=r"line \d+: the encoding changes here"):
+            list(read_corpus(tmp_path / name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(2))
+def test_a_long_files_encoding_is_told_from_whole_characters(encoding, shift):
+    text = "a" * shift + "🎉" * 300_000
+    assert read_upload(f"text,summary\nb{text},x\n".encode(encoding), "a.csv").articles[0].text == f"b{text}"
 
 
 def test_the_upload_limit_holds_once_unzipped(monkeypatch):

@@ -66,7 +66,10 @@ def duc(tmp_path):
         write(
             folder / "APW19990101.0001", f"{head}<P>\nThe dam\nbroke.\n</P>\n<P>\nQ&AMP;A ended.\n</P>\n</TEXT></DOC>"
         )
-        write(folder / "NYT19990102.0001", f"{head}\t   Roads\nshut.\n\t   Cats slept.\n</TEXT>\n</BODY>\n</DOC>\n")
+        write(
+            folder / "NYT19990102.0001",
+            f"{head}\t   &UR; Roads\nshut. &QL;\n\t   Cats slept.&LR;\n</TEXT>\n</BODY>\n</DOC>\n",
+        )
         for author, text in zip(
             "ABCD", ["The dam broke.", "The dam held firm.", "Dogs ran.", "Birds sang."], strict=True
         ):

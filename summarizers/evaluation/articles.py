@@ -80,15 +80,28 @@ def prediction(row: Row, number: int) -> tuple[str, str]:
 
 
 def _article(row: Row, number: int, columns: Columns, need_references: bool) -> Article:
+    where, row = row.where, _with_id(row, columns)
     if row.fault:
         raise _Unusable(f"{row.where}: {row.fault}.")
     column = _column(row, columns, "article", needed=True)
     references = _references(row, columns) if need_references else ()
     text = _text(row, column)
-    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), row.where)
+    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), where)
+
+
+def _with_id(row: Row, columns: Columns) -> Row:
+    """Add the id to the row's place. In a row that could not be read, only the first cell is surely in its column."""
+    column = next(iter(matching(row.header, columns.names("id"))), None)
+    value = None if row.fault and column else _value(row, column)
+    label = " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
+    return replace(row, where=f'{row.where}, id "{label[:60]}"') if label else row
 
 
 def _column(row: Row, columns: Columns, role: str, *, needed: bool = False) -> int | None:
+    if row.values and not row.header:
+        raise InputError(
+            f'{row.where}: there is no header; name the columns in a row above, as "article" and "summary".'
+        )
     names = columns.names(role)
     found = matching(row.header, names)
     if len(found) > 1 and row.native and role in names:

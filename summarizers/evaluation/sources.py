@@ -15,7 +15,7 @@ from summarizers.evaluation.formats.hub import hub_name, hub_splits
 from summarizers.evaluation.formats.rows import Row
 
 _SPLIT_NAMES = {"train": ["train"], "valid": ["valid", "(dev|val)(?![a-z])"], "test": ["test"]}  # the first found
-_FORMAT = re.compile(r"(\.(jsonl?|[ct]sv|parquet|xlsx))?(\.gz)?$", re.IGNORECASE)
+_FORMAT = re.compile(r"(\.(jsonl?|[ct]sv|parquet|txt|xlsx))?(\.gz)?$", re.IGNORECASE)
 
 
 def has_splits(path: Path) -> bool:

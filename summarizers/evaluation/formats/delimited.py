@@ -26,7 +26,7 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
     for row in table_rows(_records(chain(head, lines), name, separator), columns):
         named = named or max((index + 1 for index, column in enumerate(row.header) if column), default=0)
         spills = len(row.values) > len(row.header) and any(map(str.strip, row.values[named:]))
-        if not row.fault and (spills or len(row.values) < named):
+        if row.header and not row.fault and (spills or len(row.values) < named):
             fault = f"the header has {named} cells and this row has {len(row.values)}"
             yield replace(row, fault=f"{fault}; a text with {separator!r} or a line break needs quotes")
         else:
@@ -42,7 +42,7 @@ def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
 
 
 def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
-    """Each record, placed by the line on which it starts."""
+    """Each record, numbered as a spreadsheet shows it."""
     source = iter(lines)
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -52,9 +52,9 @@ def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
             taken.append(line)
             yield _SPACE_AFTER_QUOTE.sub('"', line) if line.endswith((" ", " \n")) else line
 
-    number = 1
+    number = line_number = 1
     while True:
-        where = f"{name}, line {number}"
+        where = f"{name}, row {number}"
         try:
             cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True), None)
             if cells is None:
@@ -68,6 +68,9 @@ def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
             elif len(taken) == 1 and taken[0].count('"') % 2 == 0:
                 yield Row(where, fault='a quote inside a quoted cell must be written as ""')
             else:  # there is no telling where the next row starts
-                raise InputError(f'{where}: a quoted cell is not closed, or has a " that is not doubled.') from None
-        number += len(taken)
+                fault = 'a quoted cell is not closed, or has a " that is not doubled'
+                raise InputError(f"{where} (line {line_number} of the file): {fault}.") from None
+        if line_number > 1 or not taken[0].startswith("sep="):  # Excel obeys that line, and does not show it
+            number += 1
+        line_number += len(taken)
         taken.clear()

@@ -14,6 +14,7 @@ _REFERENCES = "D0*.M.250.?.[A-Z]"  # people have a letter at the end, and system
 _TEXT = re.compile(r"<TEXT>(.*?)(?:</TEXT>|\Z)", re.DOTALL)
 _PARAGRAPH = re.compile(r"</?P>|\n(?=\t)|\n *\n")  # some documents have no <P>, and indent instead
 _MARKUP = re.compile(r"<ANNOTATION>.*?(?:</ANNOTATION>|\Z)|</?[A-Z_]+>", re.DOTALL)
+_TYPESETTING = re.compile(r"&(?:[A-Z]{2}|Cx\w\w);")  # the wire services' codes, such as &QL; for "quad left"
 
 
 def topics(folder: Path) -> list[Path]:
@@ -62,5 +63,9 @@ def _read(path: Path) -> str:
 
 def _body(document: str) -> str:
     paragraphs = (piece for text in _TEXT.findall(document) for piece in _PARAGRAPH.split(text))
-    unwrapped = (" ".join(html.unescape(_MARKUP.sub(" ", paragraph)).split()) for paragraph in paragraphs)
-    return "\n\n".join(filter(None, unwrapped))
+    return "\n\n".join(filter(None, map(_plain, paragraphs)))
+
+
+def _plain(paragraph: str) -> str:
+    text = html.unescape(_MARKUP.sub(" ", paragraph)).replace("&MD;", "—")
+    return " ".join(_TYPESETTING.sub(" ", text).split())

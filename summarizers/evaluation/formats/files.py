@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, cast
 
@@ -14,12 +16,13 @@ from summarizers.evaluation.formats.json_rows import json_rows
 from summarizers.evaluation.formats.rows import Row, text_lines
 
 _GZIP = b"\x1f\x8b"
+_JSON = re.compile(r'\A\s*[{\[]|^\{"', re.MULTILINE)
 _UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".pdf", ".docx"}
 _WORKBOOKS, _PARQUET = {".xlsx", ".xlsm"}, {".parquet", ".pq"}
 
 
 def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[Row]:
-    """A name with no suffix that we know is taken for JSON Lines."""
+    """A name with no suffix that we know is taken for JSON Lines. A .txt file may be that or a table."""
     suffix = _suffix(name)
     try:
         stream = _unzipped(file)
@@ -34,8 +37,10 @@ def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[
 
             yield from columnar_rows(stream, name, columns, parquet=suffix in _PARQUET)
         else:
-            reader = delimited_rows if suffix in (".csv", ".tsv", ".tab") else json_rows
-            yield from reader(text_lines(stream, name), name, columns)
+            lines = text_lines(stream, name)
+            head = list(islice(lines, 5))
+            is_table = suffix in (".csv", ".tsv", ".tab") or (suffix == ".txt" and not _JSON.search("".join(head)))
+            yield from (delimited_rows if is_table else json_rows)(chain(head, lines), name, columns)
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(name, error) from None
 

@@ -9,6 +9,7 @@ from summarizers.evaluation.columns import Columns
 from summarizers.evaluation.formats.rows import Row
 
 _TOP = 30  # rows in which to look for the header
+_LONGEST_NAME = 8  # words; a longer cell is a text, and not the name of a column
 
 
 def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
@@ -19,6 +20,9 @@ def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
         return
     position = _header_position([_texts(row.values) for row in top], columns)
     header = _texts(top[position].values)
+    if not columns.roles(header) and any(len(cell.split()) > _LONGEST_NAME for cell in header):
+        yield from chain(top, filled)  # there is no header
+        return
     for row in top[:position]:
         if _width(row.values) >= max(_width(header), 2):  # no title, but a row that sorting has moved
             yield Row(row.where, header, row.values, "it is above the header")
@@ -28,7 +32,7 @@ def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
 
 def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
     """The row that names the most columns that we know; failing that, the first that is as wide as most are."""
-    widths = list(map(_width, top))
+    widths = list(map(_reach, top))
     usual = max(multimode(widths))
 
     def rank(position: int) -> tuple[int, bool]:
@@ -38,6 +42,12 @@ def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
         return known, widths[position] >= usual
 
     return max(range(len(top)), key=rank)
+
+
+def _reach(cells: tuple[str, ...]) -> int:
+    """The width with the empty cells on the left, since pandas and R give no name to their column of row numbers."""
+    filled = [index for index, cell in enumerate(cells) if cell]
+    return filled[0] + len(filled) if len(filled) > 1 else len(filled)
 
 
 def _texts(values: Iterable[Any]) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ def _corpus_sheet(book: Any, name: str, columns: Columns) -> Iterator[Row]:
         raise InputError(f"{name} has articles on several sheets ({', '.join(titles)}); save one as a file of its own.")
     if not sheets:
         return iter(())
-    first, rows = sheets[titles[0]] if titles else max(sheets.values(), key=lambda sheet: len(sheet[0].header))
+    first, rows = sheets[titles[0]] if titles else max(sheets.values(), key=lambda sheet: len(sheet[0].values))
     return chain([first], rows)
 
 
