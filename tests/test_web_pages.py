@@ -100,6 +100,8 @@ def test_the_headline_is_the_title(head, top, title):
         ),
         (f"<table><tr><td>Left<td>{OPENING} {CLOSING}</table>", ["Left", f"{OPENING} {CLOSING}"]),
         ("<pre><code>if late:\n    wait()</code></pre>", ["```\nif late:\n    wait()\n```"]),
+        ("<p>Its area is:</p><div>$$\\sqrt a$$</div><p>in acres.</p>", ["Its area is: [formula] in acres."]),
+        (f"<a href='/next'><div><p>{CLOSING}</p></div></a>", []),
         (f"<figure><img src='a.png'><figcaption>{CLOSING}</figcaption></figure>", []),
         (f"<div style='display:none'>{CLOSING}</div>", []),
     ],

@@ -10,7 +10,8 @@ from lxml.html import HtmlElement
 
 from summarizers.errors import InputError
 from summarizers.text.files import check_characters
-from summarizers.text.formats.html_formulas import raised, write_out_formulas
+from summarizers.text.formats.html_formulas import write_out_formulas
+from summarizers.text.formats.marks import FORMULA, raised, table_row
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -20,6 +21,7 @@ _BLOCKS = {
     "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "nav", "ol", "p",
     "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
+_NOT_PROSE = (*HEADINGS, "pre", "tr")
 _NOT_TEXT = ("audio", "iframe", "noscript", "rp", "rt", "script", "select", "style", "svg", "textarea", "video")
 _HIDDEN_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _HIDDEN_CLASS = re.compile(r"(?<!\S)(hidden|sr-only|screen-reader-text|visually-?hidden|noprint|mw-editsection)(?!\S)")
@@ -71,7 +73,7 @@ def read_blocks(page: HtmlElement) -> list[Block]:
     _mark_rows(page.body)
     blocks = [block for block in _split(page.body) if block.text]
     _add_prefixes(blocks)
-    return blocks
+    return _join_displayed_formulas(blocks)
 
 
 def is_hidden(element: HtmlElement) -> bool:
@@ -98,11 +100,10 @@ def _mark_footnotes(body: HtmlElement) -> None:
         text = element.text_content().strip()
         if "[" in text or text.startswith(":"):  # Wikipedia puts the page after a mark, as in [1]:207
             _set_text(element, "".join(re.findall(r"\[[^\[\]]*\]", text)))
-        elif re.fullmatch(r"[-−]?\d[\d,– ]*", text):
+        elif text:
             previous = element.getprevious()
             before = (element.getparent().text if previous is None else previous.tail or previous.text) or ""
-            follows_prose = re.search(r"([.,;:!?”\"]|[a-z]{4})\s?$", before[-5:]) and _MARK.fullmatch(text)
-            _set_text(element, f"[{text}]" if follows_prose else raised(text))
+            _set_text(element, raised(text, before))
 
 
 def _set_text(element: HtmlElement, text: str) -> None:
@@ -164,8 +165,25 @@ def _finished(block: Block, text: str) -> Block:
         return block
     cells = [" ".join(cell.replace("\xad", "").split()) for cell in text.split("\0")]
     is_row = block.element.tag == "tr" and len(cells) > 1 and any(cells)
-    block.text = f"| {' | '.join(cells[:-1])} |" if is_row else " ".join(filter(None, cells))
+    block.text = table_row(cells[:-1]) if is_row else " ".join(filter(None, cells))
     return block
+
+
+def _join_displayed_formulas(blocks: list[Block]) -> list[Block]:
+    """A formula on a line of its own is part of the sentence that leads up to it, or goes on after it."""
+    joined: list[Block] = []
+    after_formula = False
+    for block in blocks:
+        formulas = [element.text for element, side in block.pieces if (element.tag, side) == ("formula", "text")]
+        is_formula = block.text.startswith((FORMULA, *formulas))
+        goes_on = not block.prefix and (is_formula or (after_formula and block.text[0].islower()))
+        if goes_on and joined and joined[-1].element.tag not in _NOT_PROSE and joined[-1].text[-1] not in ".!?":
+            joined[-1].text += f" {block.text}"
+            joined[-1].pieces += block.pieces
+        else:
+            joined.append(block)
+        after_formula = is_formula
+    return joined
 
 
 def _add_prefixes(blocks: list[Block]) -> None:

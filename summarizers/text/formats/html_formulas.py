@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-FORMULA = "[formula]"
+from summarizers.text.formats.marks import FORMULA, SUPERSCRIPTS
 
 _LONGEST = 60  # characters of a formula that is written out
 _MOST_PARTS = 200  # MathML elements; a formula with more is not worth trying
@@ -24,12 +24,11 @@ _SYMBOLS = {
     "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "in": "∈",
     "to": "→", "infty": "∞", "%": "%", ",": " ", "displaystyle": "",
 }  # fmt: skip
-_SUPERSCRIPTS = str.maketrans("0123456789+-−n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿ")
 _SPACED = frozenset("=≠<>≤≥≈→∈+−×±")
 
 
 def write_out_formulas(page: HtmlElement) -> None:
-    """Replace each formula's element with its text, and write out the TeX that is left for a script to draw."""
+    """Replace each formula's element with a <formula> of text, and write out the TeX that is left for a script."""
     for piece in page.xpath("//body//text()[not(ancestor::pre or ancestor::code or parent::script or parent::style)]"):
         text = _TEX.sub(lambda match: _from_tex(match[match.lastindex or 0]), piece)
         setattr(piece.getparent(), "tail" if piece.is_tail else "text", text)
@@ -49,12 +48,6 @@ def write_out_formulas(page: HtmlElement) -> None:
             _replace_drawing(drawing)
 
 
-def raised(text: str) -> str:
-    """An exponent, written so that it can't be read as more digits."""
-    superscript = text.translate(_SUPERSCRIPTS)
-    return f"^{text}" if set(superscript) & set(text) else superscript
-
-
 def _replace_drawing(drawing: HtmlElement) -> None:
     """A drawn formula has its source inside it or, from MathJax 2, just after it. The rest is loose glyphs."""
     source = drawing.find(".//formula")
@@ -67,7 +60,7 @@ def _replace_drawing(drawing: HtmlElement) -> None:
     else:
         return
     drawing.clear(keep_tail=True)
-    drawing.tag, drawing.text = "span", text
+    drawing.tag, drawing.text = "formula", text
 
 
 def _precedes_source(drawing: HtmlElement) -> bool:
@@ -82,7 +75,7 @@ def _precedes_source(drawing: HtmlElement) -> bool:
 
 def _from_tex(source: str) -> str:
     text = re.sub(r"\\([A-Za-z]+|.)", lambda match: _SYMBOLS.get(match[1], FORMULA), source.strip("$ "))
-    text = re.sub(r"\^(?:\{([-+]?\w+)\}|(\w))", lambda match: raised(match[1] or match[2]), text)
+    text = re.sub(r"\^(?:\{([-+]?\w+)\}|(\w))", lambda match: _exponent(match[1] or match[2]), text)
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).strip()
     text = re.sub(r"^\{([^{}]*)\}$", r"\1", text)
     return FORMULA if "{" in text else _fitting(text)
@@ -100,8 +93,12 @@ def _from_mathml(element: HtmlElement) -> str:
     if element.tag == "semantics":
         return "".join(parts[:1])  # the rest are annotations
     if element.tag in ("msup", "msub") and len(parts) == 2 and re.fullmatch(r"[-−]?\w+", parts[1]):
-        return parts[0] + (raised(parts[1]) if element.tag == "msup" else f"_{parts[1]}")
+        return parts[0] + (_exponent(parts[1]) if element.tag == "msup" else f"_{parts[1]}")
     return FORMULA
+
+
+def _exponent(text: str) -> str:
+    return text.translate(SUPERSCRIPTS) if all(ord(character) in SUPERSCRIPTS for character in text) else f"^{text}"
 
 
 def _fitting(text: str) -> str:

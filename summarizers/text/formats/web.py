@@ -11,7 +11,7 @@ from summarizers.errors import InputError
 from summarizers.text.encoding import encoding_of
 from summarizers.text.files import Extracted
 from summarizers.text.formats.html_blocks import HEADINGS, Block, is_hidden, parse, read_blocks
-from summarizers.text.formats.html_formulas import FORMULA
+from summarizers.text.formats.marks import FORMULA
 
 with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies, which only its downloader would use
     import trafilatura
@@ -128,7 +128,8 @@ def _is_prose(block: Block) -> bool:
 
 
 def _is_teaser(block: Block) -> bool:
-    return bool(block.element.xpath("ancestor::a[@href]"))
+    """Whether it is inside a link, other than one that was never closed and so holds the article."""
+    return bool(block.element.xpath("ancestor::a[@href][not(descendant::p[3])]"))
 
 
 def _split_title(page: HtmlElement, blocks: list[Block], kept: set[int]) -> tuple[str, list[Block]]:
