@@ -88,6 +88,22 @@ def test_the_first_of_several_numbered_headings_is_no_title():
     assert blocks(page) == ["## 1 The wall", WALL, "## 2 The ferry", FARES]
 
 
+def test_a_run_in_heading_is_cut_from_its_sentence():
+    page = [
+        (50, 740, 10, "2.1 Boats", BOLD),
+        *prose(720),
+        (50, 660, 10, "Fares", BOLD),
+        (87, 660, 10, "They are frozen."),
+    ]
+    page += [(50, 630, 10, "2.2 Piers", BOLD), *prose(610)]
+    assert blocks(page) == ["## 2.1 Boats", WALL, "### Fares", "They are frozen.", "## 2.2 Piers", WALL]
+
+
+def test_a_run_in_heading_is_no_part_of_the_heading_above_it():
+    page = [*prose(740), (50, 672, 10, "2.1 Boats", BOLD), (50, 660, 10, "Fares", BOLD)]
+    assert blocks([*page, (87, 660, 10, "They are frozen.")]) == [WALL, "## 2.1 Boats", "### Fares", "They are frozen."]
+
+
 def test_a_sentence_in_bold_is_no_heading():
     page = [*prose(740), (50, 680, 10, "Never board a moving ferry.", BOLD), *prose(650, FARES)]
     assert blocks(page) == [WALL, "Never board a moving ferry.", FARES]
@@ -118,6 +134,12 @@ def test_footnotes_and_raised_marks():
         "[^1]: The pier is closed in storms.",
         "[^2]: So is the road.",
     ]
+
+
+@pytest.mark.parametrize(("cited", "last"), [("1", "[^1]: The pier is closed."), ("2", "¹The pier is closed.")])
+def test_a_raised_number_before_the_bodys_type_opens_a_footnote_only_if_it_is_cited(cited, last):
+    page = [*prose(700), (None, 680, 7, cited), (50, 104, 7, "1"), (None, 100, 10, "The pier is closed.")]
+    assert blocks(page) == [f"{WALL}[{cited}]", last]
 
 
 def test_a_footnote_goes_on_over_the_page():

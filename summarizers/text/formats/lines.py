@@ -61,11 +61,12 @@ class Line:
     right: float
     baseline: float  # up from the foot of the page
     size: float
-    note_mark: str  # the raised mark that opens a footnote
+    note_mark: str  # the raised mark that opens it, as it opens a footnote
     is_bold: bool
     is_monospaced: bool
     is_math: bool
     is_sideways: bool
+    is_run_in: bool = False  # a heading, with its paragraph's first words beside it
 
     @property
     def text(self) -> str:
@@ -95,7 +96,11 @@ def assemble(spans: Sequence[Span]) -> list[Line]:
             groups.append([largest := span])
     upright = Counter(span.direction for span in spans).most_common(1)[0][0]
     monospaced = _monospaced_fonts(spans)
-    lines = [_line(group, upright, monospaced) for group in groups if _is_legible(group)]
+    lines = []
+    for group in filter(_is_legible, groups):
+        if cut := _run_in_length(group):
+            lines.append(replace(_line(group[:cut], upright, monospaced), is_run_in=True))
+        lines.append(_line(group[cut:], upright, monospaced))
     return _with_drop_caps([line for line in lines if line.text])
 
 
@@ -129,6 +134,15 @@ def _continues(line: list[Span], largest: Span, span: Span) -> bool:
     return gap > -3 or rise < 0.5
 
 
+def _run_in_length(line: list[Span]) -> int:
+    """How many spans make a run-in heading: bold words with no stop, a wide gap, and then a sentence."""
+    cut = next((index for index, span in enumerate(line) if not span.font.is_bold), 0)
+    last, first = line[cut - 1], line[cut]
+    is_apart = cut and _CELL_GAP < (first.left - last.right) / first.size < WIDE_GAP
+    opens_sentence = first.text[:1].isupper() and not first.text[1:].isupper()
+    return cut if is_apart and opens_sentence and last.text[-1:].isalpha() and len(last.text) > 1 else 0
+
+
 def _line(spans: list[Span], upright: complex, monospaced: set[Font]) -> Line:
     words = [span for span in spans if not span.font.is_math] or spans
     sizes: Counter[float] = Counter()
@@ -139,7 +153,7 @@ def _line(spans: list[Span], upright: complex, monospaced: set[Font]) -> Line:
     size = max(size, 0.1)
     baseline = median(span.baseline for span in words if span.size > size - 0.1)
     has_mark = spans[1:] and _NOTE_MARK.fullmatch(spans[0].text) and _is_raised(spans[0], size, baseline)
-    cells, widest_gap = _cells(spans[1:] if has_mark else spans, size, baseline)
+    cells, widest_gap = _cells(spans, size, baseline)
     length = sum(sizes.values())
     has_math = any(span.font.is_math for span in spans) or _NUMBERED_EQUATION.search(plain[-200:])
     prose = [span for span in spans if not span.font.is_math and _PROSE_WORD.match(span.text)]

@@ -58,13 +58,14 @@ def _page_paragraphs(page: Sequence[Line], body: Body) -> list[Paragraph]:
         if line.size > SMALL * body.size and not line.is_sideways and (is_wordy(line.text) or line.is_bold):
             for column in _columns(line, body):
                 foot[column] = min(foot.get(column, line.baseline), line.baseline)
+    cited = {number for line in page for number in re.findall(r"(?<=\S)\[(\d+)\]", line.text)}
     for run in runs(page, body):
         parts = list(paragraphs(run, body))
         above = [foot[column] for column in _columns(run[0], body) if column in foot]
         is_low = bool(above) and run[0].baseline < min(above)
         # A reference list is small and low too, but it follows its heading or more type of its own size.
         goes_on = bool(found) and (found[-1].kind is Kind.HEADING or abs(found[-1].size - run[0].size) < 0.2)
-        if _is_footnote(run, parts, is_low and not goes_on, body):
+        if _is_footnote(run, parts, is_low and not goes_on, cited, body):
             notes += _footnotes(run)
             continue
         for part in parts:
@@ -79,10 +80,10 @@ def _columns(line: Line, body: Body) -> range:
     return range(first, first + min(int(line.width / body.size), 100) + 1)
 
 
-def _is_footnote(run: list[Line], parts: list[Paragraph], is_low: bool, body: Body) -> bool:
+def _is_footnote(run: list[Line], parts: list[Paragraph], is_low: bool, cited: set[str], body: Body) -> bool:
     is_small = run[0].size < SMALL * body.size
     if run[0].note_mark and parts[0].kind is not Kind.FORMULA:
-        return True
+        return is_small or run[0].note_mark in cited  # verses and clauses open with raised numbers too
     if not (is_small and is_low) or parts[0].kind is not Kind.TEXT:
         return False
     if any(line.note_mark for line in run) or _NUMBERED_NOTE.match(run[0].text):
@@ -212,7 +213,9 @@ def _levels(headings: list[Paragraph]) -> dict[Paragraph, int]:
 
 
 def _is_under(heading: Paragraph, other: Paragraph) -> bool:
-    """By their numbers if both have one, and otherwise by their sizes."""
+    """By their numbers if both have one, and otherwise by their sizes. Run-in headings are the lowest."""
+    if heading.lines[0].is_run_in or other.lines[0].is_run_in:
+        return not other.lines[0].is_run_in
     number, others = SECTION_NUMBER.match(heading.text), SECTION_NUMBER.match(other.text)
     if number and others:
         return number["parts"].count(".") > others["parts"].count(".")
@@ -243,6 +246,7 @@ def _written(found: list[Paragraph]) -> str:
 
 def _footnote(mark: str, text: str) -> str:
     """One that has no number is written as number 0."""
+    text = text[len(mark) :].lstrip()
     if not mark and (number := _NUMBERED_NOTE.match(text)):
         mark, text = number[1], text[number.end() :]
     return f"[^{mark if mark.isdecimal() else 0}]: {text}"

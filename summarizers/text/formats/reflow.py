@@ -129,7 +129,8 @@ def runs(page: Sequence[Line], body: Body) -> list[list[Line]]:
     found = [[line] for line in page[:1]]
     for above, below in pairwise(page):
         step = (above.baseline - below.baseline) / max(above.size, below.size)
-        alike = abs(above.size - below.size) < 0.15 * above.size  # code is set smaller
+        tolerance = 0.05 if below.note_mark else 0.15  # code is set smaller than its text, and a footnote only just
+        alike = abs(above.size - below.size) < tolerance * above.size
         if -0.5 < step < 1.25 * body.leading and alike:
             found[-1].append(below)
         else:
@@ -203,12 +204,17 @@ def _wrapped(lines: list[Line], edge: float, body: Body) -> Iterator[Paragraph]:
             wrapped &= not LIST_MARKER.match(found[0].text)
         else:
             wrapped &= not body.stands_out(above) and (is_wordy(above.text) or not _CAPTION.match(below.text))
-            wrapped |= below.text[0].islower() or above.text.endswith("-")
-        if not wrapped or below.note_mark:
+            wrapped |= _runs_on(below) or above.text.endswith("-")
+        if not wrapped or below.is_run_in:
             yield Paragraph(found)
             found = []
         found.append(below)
     yield Paragraph(found, fills_last_line=is_full(lines[-1], 10))
+
+
+def _runs_on(line: Line) -> bool:
+    """Whether it opens as no sentence does: in lower case, or inside a formula."""
+    return line.text[0].islower() or line.text[0] in "√∑=≤≥" or FORMULA in line.text[:12]
 
 
 def rejoin(parts: Iterable[Paragraph]) -> list[Paragraph]:
@@ -248,7 +254,7 @@ def _formula_mark(formula: Paragraph, before: Paragraph) -> Paragraph:
 def _first_half(earlier: list[Paragraph], paragraph: Paragraph) -> Paragraph | None:
     """The paragraph that this one finishes, after a new column or page, a footnote, a figure or a formula."""
     first = paragraph.lines[0]
-    runs_on = first.text[0].islower() or first.text[0] in "√∑=≤≥" or FORMULA in first.text[:12]
+    runs_on = _runs_on(first)
     if LIST_MARKER.match(first.text) or not (runs_on or paragraph.is_prose):
         return None
     alike = [found for found in reversed(earlier[-_MOST_BETWEEN:]) if abs(found.size / paragraph.size - 1) < 0.04]
