@@ -61,7 +61,7 @@ def save(folder: Path, name: str, network: Network, provenance: Mapping[str, Any
 def read_card(folder: Path) -> dict[str, Any]:
     try:
         card: dict[str, Any] = json.loads(_read(folder, CARD))
-        version = int(card["format_version"])
+        version, text_version = int(card["format_version"]), card["text_version"]
     except InputError:
         raise
     except (ValueError, KeyError, TypeError):
@@ -69,6 +69,11 @@ def read_card(folder: Path) -> dict[str, Any]:
     if version > FORMAT_VERSION:
         raise InputError(
             f"The checkpoint {folder} has format {version}; this sumlens reads {FORMAT_VERSION}. Upgrade it."
+        )
+    if text_version not in range(1, TEXT_VERSION + 1):
+        raise InputError(
+            f"The checkpoint {folder} has text version {text_version!r}; this sumlens knows 1 to {TEXT_VERSION}. "
+            "Upgrade it."
         )
     return card
 

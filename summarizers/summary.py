@@ -61,6 +61,7 @@ class Summary:
     words: _OnDemand = field(default=_OnDemand(), repr=False)
     sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
     stop_chances: list[float] = field(default_factory=list)  # from a pointer that stops: before each pick, and after
+    main_point: int | None = None  # from models that look for it: the pick that is likeliest to state it
 
     @property
     def indices(self) -> list[int]:
@@ -68,9 +69,14 @@ class Summary:
         return sorted(step.index for step in self.steps)
 
     @property
+    def lines(self) -> list[str]:
+        """The picks in document order, each after its speaker's name if it has one, and without citation marks."""
+        return [self.document.sentences[index].summary_line for index in self.indices]
+
+    @property
     def text(self) -> str:
         """One sentence a line."""
-        return "\n".join(self.document.sentences[index].line for index in self.indices)
+        return "\n".join(self.lines)
 
     def key_words(self) -> tuple[list[Word], list[Word]]:
         """The likeliest uncommon words, each stem once: those that the summary has, and those that it lacks."""
@@ -90,6 +96,8 @@ class Summary:
             "model": self.model,
             "summary": self.text,
             "indices": self.indices,
+            "main_point": self.main_point,
+            "title": self.document.title,
             "sentences": sentences,
             "notices": self.notices,
         }

@@ -1,7 +1,7 @@
 import pytest
 
-from summarizers.text import boilerplate
-from summarizers.text.document import REPEAT, Document
+from summarizers.text import reasons as why
+from summarizers.text.document import Document
 
 PROSE = "The council met on Monday and agreed to buy a new ferry for the harbour."
 
@@ -12,39 +12,39 @@ def reasons(line):
 
 def test_a_pasted_page(web_page):
     assert Document.from_text(web_page).skipped() == {
-        0: boilerplate.HEADING,
-        1: boilerplate.BYLINE,
-        4: boilerplate.PROMOTION,
-        7: boilerplate.CREDIT,
-        11: boilerplate.HEADING,
-        15: boilerplate.PROMOTION,
+        0: why.HEADING,
+        1: why.BYLINE,
+        4: why.PROMOTION,
+        7: why.CREDIT,
+        11: why.HEADING,
+        15: why.PROMOTION,
     }
 
 
 def test_with_the_switch_off_only_repeats_are_skipped(web_page):
-    assert Document.from_text(web_page).skipped(skip_boilerplate=False) == {15: REPEAT}
+    assert Document.from_text(web_page).skipped(skip_boilerplate=False) == {15: why.REPEAT}
 
 
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("Home | News | Sport | Weather", boilerplate.MENU),
-        ("Home\nNews\nSport", boilerplate.MENU),
-        ("## What comes next.", boilerplate.HEADING),
-        ("2. Methods", boilerplate.HEADING),
-        ("By Ada Quill and Jon van Orsk, Staff Writers", boilerplate.BYLINE),
-        ("Updated 3 May 2024, 10:15 GMT", boilerplate.DATE),
-        ("The ferry at dawn. Photograph: Ada Quill/Agency", boilerplate.CREDIT),
-        ("The ferry at dawn. (AP Photo/Ada Quill, File)", boilerplate.CREDIT),
-        ("The ferry at dawn. (Ada Quill/The Harbour Post)", boilerplate.CREDIT),
-        ("Photo by Ada Quill on Snapshots.", boilerplate.CREDIT),
-        ("Reporting by Ada Quill; editing by Jon Orsk.", boilerplate.BYLINE),
-        ("Posted by admin on March 3, 2024.", boilerplate.BYLINE),
-        ("You have reached your limit of free articles.", boilerplate.PROMOTION),
-        ("Subscribe today for unlimited access.", boilerplate.PROMOTION),
-        ("Follow us on Instagram!", boilerplate.PROMOTION),
-        ("ADVERTISEMENT", boilerplate.LEGAL),
-        ("© 2024 Harbour Press. All rights reserved.", boilerplate.LEGAL),
+        ("Home | News | Sport | Weather", why.MENU),
+        ("Home\nNews\nSport", why.MENU),
+        ("## What comes next.", why.HEADING),
+        ("2. Methods", why.HEADING),
+        ("By Ada Quill and Jon van Orsk, Staff Writers", why.BYLINE),
+        ("Updated 3 May 2024, 10:15 GMT", why.DATE),
+        ("The ferry at dawn. Photograph: Ada Quill/Agency", why.CREDIT),
+        ("The ferry at dawn. (AP Photo/Ada Quill, File)", why.CREDIT),
+        ("The ferry at dawn. (Ada Quill/The Harbour Post)", why.CREDIT),
+        ("Photo by Ada Quill on Snapshots.", why.CREDIT),
+        ("Reporting by Ada Quill; editing by Jon Orsk.", why.BYLINE),
+        ("Posted by admin on March 3, 2024.", why.BYLINE),
+        ("You have reached your limit of free articles.", why.PROMOTION),
+        ("Subscribe today for unlimited access.", why.PROMOTION),
+        ("Follow us on Instagram!", why.PROMOTION),
+        ("ADVERTISEMENT", why.LEGAL),
+        ("© 2024 Harbour Press. All rights reserved.", why.LEGAL),
     ],
 )
 def test_furniture_is_named(line, reason):

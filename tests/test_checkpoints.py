@@ -7,7 +7,6 @@ import pytest
 import summarizers
 from summarizers import InputError, checkpoint
 from summarizers.registry import SHIPPED, checkpoints_in
-from summarizers.text.document import TEXT_VERSION
 from training.plan import plans
 from training.recipes import RECIPES
 
@@ -33,7 +32,6 @@ def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
     assert type(plan.settings)(**card["settings"] | {"start": None}) == plan.settings
     if plan.parent:
         assert card["start"]["sha256"] == checkpoint.read_card(SHIPPED / plan.parent.name)["sha256"]
-    assert card["text_version"] == TEXT_VERSION
     assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.6e6)
 
 
@@ -61,6 +59,8 @@ def test_a_missing_or_cut_file_is_named(folder, file, damage):
     ("changes", "cause"),
     [
         ({"format_version": 99}, "has format 99"),
+        ({"text_version": 99}, "has text version 99"),
+        ({"text_version": "two"}, "has text version 'two'"),
         ({"config": {"size": 8}}, "does not describe"),
         ({"kind": "x"}, "kind 'x'"),
     ],

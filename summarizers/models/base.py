@@ -26,6 +26,7 @@ class Selection:
     words: Callable[[], list[Word]] = list
     sets: list[SentenceSet] = field(default_factory=list)
     stop_chances: list[float] = field(default_factory=list)
+    main_point: int | None = None
 
 
 class _Article(NamedTuple):
@@ -115,9 +116,11 @@ class Summarizer(ABC):
         steps = [_renumber(step, kept) for step in selection.steps]
         sets = [SentenceSet(tuple(kept[index] for index in found.indices), found.score) for found in selection.sets]
         scored = partial(_renumber_words, selection.words, kept)
+        main_point = None if selection.main_point is None else kept[selection.main_point]
         return Summary(
-            self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances
-        )
+            self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances,
+            main_point,
+        )  # fmt: skip
 
 
 def _read(text: str | Document, skip_boilerplate: bool) -> _Article:

@@ -17,6 +17,16 @@ BEFORE_NUMBER = _words("""
     mar sat sun wed min max
 """)
 
+# The same in legal citations, where they have a capital: "88 Stat. 1896", "App. 45".
+LEGAL = _words("app supp stat cir ct reg rul tr doc cl amend const ann cong sess pub dkt pet br ed rptr id fn")
+
+# A single capital after one of these is a label, and no initial of a name: "vitamin D", "Appendix B".
+LABELLED = _words("""
+    annex appendix block category class complex cyclin exhibit factor figure grade group hepatitis influenza level
+    matrix model option panel part phase plan point protein schedule section series set site stage table type unit
+    variable vector version vitamin
+""")
+
 # These end a sentence only when one of STARTERS follows. Dotted forms (U.S., p.m.) are treated alike.
 GENERAL = _words("""
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri
@@ -33,3 +43,5 @@ STARTERS = _words("""
     therefore these they this those though thus to today under unlike we what when where whether which while who why
     with yet you your
 """)
+
+ALL = LEADING | BEFORE_NUMBER | LEGAL | GENERAL

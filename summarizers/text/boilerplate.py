@@ -1,16 +1,32 @@
-"""Name the parts of a pasted page that are not its article. Every rule is here, and each gives its reason."""
+"""Name the lines and sentences of a page that are not its article, by their wording and by their layout."""
 
 import re
 from bisect import bisect
 from collections.abc import Sequence
 
-from summarizers.text.layout import LIST_MARKER, MARKDOWN_HEADING, is_finished
+from summarizers.text.layout import LIST_MARKER, MARKDOWN_HEADING, SPEAKER, TABLE_ROW, is_finished
+from summarizers.text.reasons import (
+    BANNER,
+    BYLINE,
+    CAPTION,
+    CITATION,
+    CREDIT,
+    DATE,
+    DISCLAIMER,
+    FORMULA,
+    HEADING,
+    KEYWORDS,
+    LEGAL,
+    MENU,
+    PROMOTION,
+    TABLE,
+)
+from summarizers.text.structure import is_usual_heading
 
-HEADING, MENU, BYLINE, DATE = "heading", "menu", "byline", "date line"
-CREDIT, PROMOTION, LEGAL = "photo credit or caption", "call to subscribe, share or read on", "advert or legal notice"
-CODE = "code or front matter"
+FORMULA_GAP = "[formula]"  # what a file's reader writes in place of a formula that has no plain text
 
 _LONGEST_HEADING, _LONGEST_MENU_ITEM, _LONGEST_NOTICE = 20, 4, 45  # words
+_LONGEST_NOTE = 10  # sentences, in a paragraph that is all one caption or disclaimer
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _DATE_PART = rf"(?:\d+(?:st|nd|rd|th|am|pm)?|{_MONTH}|{_DAY}|[ap]\.?m|[ecmp][sd]?t|gmt|bst|utc|ist|at|on)\b\W*+"
@@ -19,6 +35,8 @@ _LINK = r"(?:and|for|in|on|via|of|the|de|van|von|by|editing|correspondent|report
 _ONLY_NAMES = rf"{_NAME}(?:\W++(?:{_NAME}|{_LINK}))*+\W*$"  # no verb follows, so this is no sentence of the article
 _PICTURE = r"(?:photo(?:graph)?|image|picture|illustration)s?"
 _AGENCY = r"(?:getty\ images|ap\ photo|shutterstock|reuters(?=/))"
+_MAIL = r"(?:e-?mail|message|communication|transmission)"
+_CITING = r"(?:\d\w*+|(?:[a-z]|v|at|also|and|of|for|in|re|the|to|generally|supra|ante|post|slip|op|et|al|seq)\b)"
 _PLATFORM = r"(?:twitter|facebook|instagram|youtube|tiktok|whatsapp|linkedin|x)\b"
 
 # Each pattern is tried at the first letter or digit of a sentence. Two of them find a space and then look behind it,
@@ -44,7 +62,7 @@ _RULES = [
             CREDIT,
             rf"""(?:file\ )?(?:{_PICTURE}|videos?|credits?|caption)(?:\ (?:credit|source|caption|copyright))?\ ?[:|©]
             | {_PICTURE}\ (?:courtesy|credit)\b | (?:{_PICTURE}\ (?:by|via)\ |credit\.\.\.){_ONLY_NAMES}
-            | (?:image|media)\ (?:caption|copyright|source,) | (?:figure|fig\.)\ \d+\ ?[:.](?!\d)
+            | (?:image|media)\ (?:caption|copyright|source,)
             | (?={_ONLY_NAMES})(?:.*{_AGENCY}|[^/]+\ [^/]+/.*\)$)""",
         ),
         (
@@ -71,12 +89,40 @@ _RULES = [
             | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies
             | we\ may\ earn\ (?:an?\ )?(?:affiliate\ )?commission | your\ browser\ does\ not\ support""",
         ),
+        (
+            CAPTION,
+            r"""(?:table|figure|fig\.|chart|exhibit|listing|algorithm)\ (?:[a-z]?\d++(?:[.-]\d++)*+[a-z]?|[ivx]+\b)
+                (?:\ ?[:.|—–](?!\d)|\ -\ |\ (?-i:[A-Z][a-zA-Z]))""",
+        ),
+        (KEYWORDS, r"(?:key\ ?words|index\ terms|general\ terms|categories\ and\ subject\ descriptors)\ ?[:—–]"),
+        (
+            BANNER,
+            rf"""(?:(?:caution|warning|external(?:\ \w+)?|attention)\W+)?
+              (?: this\ {_MAIL}\ (?:originated|came|comes|is|was\ sent)\ from\ (?:outside|an\ external)
+                | do\ not\ (?:click|open)\ .{{0,50}}\battachments?\b.{{0,20}}\bunless\b
+                | you\ don.t\ often\ get\ e-?mail\ from | learn\ why\ this\ is\ important\W*$ )""",
+        ),
+        (
+            DISCLAIMER,
+            rf"""(?:confidentiality\ (?:notice|note|statement)|disclaimer\W+this\ {_MAIL})
+            | (?:the\ (?:information|contents?)\ (?:\w+\ ){{1,3}})?this\ {_MAIL}\b.{{0,100}}\b(?:is|are|contains?|be)
+              \ (?:\w+\ )?(?:confidential|privileged|intended\ (?:solely|only|exclusively))
+            | if\ you\ (?:are\ not\ the\ (?:intended|named)\ (?:recipient|addressee)
+                        |(?:have\ )?received?\ (?:it|this\ {_MAIL})\ (?:in\ error|by\ mistake))
+            | please\ consider\ the\ environment\ before\ printing | you\ (?:are\ receiving|received)\ this\ {_MAIL}""",
+        ),
+        (
+            CITATION,
+            rf"""(?: (?:ibid|id)\.(?:,?\ at\ [\d, –-]+\.?)?
+            | (?=(?-i:See|Cf\.|Accord|E\.g\.|Ante|Supra|Id\.|Pp\.|App\.|\d+\ [A-Z]\w{{0,5}}\.|.{{1,60}}\ v\.\ ))(?=.*\d)
+              (?:(?:{_NAME}|{_CITING})\W*+)++ )$""",
+        ),
     ]
 ]
 _LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someone's speech, not the page's
 _MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
 _SHORT_QUESTION = re.compile(r"(?i:what|why|how|who|where|when|which)\S*(?: \S+){0,7}\?")
-_SPEAKER = re.compile(r"\w[\w .'-]{0,30}: \S")
+_FIGURE = re.compile(r"(?<!\S)[-−+($£€]*\d[\d.,]*[%)*]*(?!\S)")
 _FENCED = re.compile(r"\A---\r?\n\w+:.*?^---|^ {0,3}(```|~~~)[^`\n]*+\n.*?^ {0,3}\1[`~]*", re.MULTILINE | re.DOTALL)
 
 
@@ -88,47 +134,60 @@ def in_code(text: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
     return [bisect(edges, start) % 2 == 1 and end <= edges[bisect(edges, start)] for start, end in spans]
 
 
-def reasons(blocks: Sequence[Sequence[str]], punctuated: bool = True) -> list[str | None]:
-    """For each sentence of each block, why it is not part of the article, or None. Their spaces must be single."""
-    found: list[str | None] = []
-    for sentences, by_layout in zip(blocks, _by_layout(blocks, punctuated), strict=True):
-        named = [_by_wording(sentence) for sentence in sentences]
-        if named[-1] == CREDIT and len(named) <= 3:  # a caption, and then its credit
-            named = [CREDIT] * len(named)
-        for index, sentence in enumerate(sentences[:-1]):
-            if sentence.lower() == "by ." and len(sentences[index + 1].split()) <= _LONGEST_HEADING:
-                named[index + 1] = BYLINE  # tokenized news puts a stop between "by" and the name
-        found += [reason or by_layout for reason in named]
-    return found
+def by_wording(sentences: Sequence[str]) -> list[str | None]:
+    """For each sentence of a block, why its words show it to be no part of the article. Spaces must be single."""
+    named = [_by_wording(sentence) for sentence in sentences]
+    if named[-1] == CREDIT and len(named) <= 3:  # a caption, and then its credit
+        named = [CREDIT] * len(named)
+    if named[0] in (CAPTION, BANNER, DISCLAIMER) and len(named) <= _LONGEST_NOTE:
+        named = [named[0]] * len(named)
+    for index, sentence in enumerate(sentences[:-1]):
+        if sentence.lower() == "by ." and len(sentences[index + 1].split()) <= _LONGEST_HEADING:
+            named[index + 1] = BYLINE  # tokenized news puts a stop between "by" and the name
+    return named
 
 
 def _by_wording(sentence: str) -> str | None:
-    if sentence.count(" ") >= _LONGEST_NOTICE:
-        return None
-    if sentence.startswith("©"):
+    if FORMULA_GAP in sentence:
+        return FORMULA
+    is_long = sentence.count(" ") >= _LONGEST_NOTICE
+    if sentence.startswith("©") and not is_long:
         return LEGAL
     body = sentence if sentence[0].isalnum() else _LEADING_MARKS.sub("", sentence, count=1)
     for reason, pattern in _RULES:
-        if pattern.match(body):
+        if (not is_long or reason in (CAPTION, DISCLAIMER)) and pattern.match(body):
             return reason
     return None
 
 
-def _by_layout(blocks: Sequence[Sequence[str]], punctuated: bool) -> list[str | None]:
-    """Headings and menus: short lines that stand alone without a stop, in a text whose prose has stops."""
+def by_layout(blocks: Sequence[Sequence[str]], named: Sequence[bool], punctuated: bool) -> list[str | None]:
+    """Headings, menus and table rows: short lines that stand alone without a stop, in a text whose prose has stops.
+
+    `named` says which blocks another rule has explained. They don't make a menu of the short line beside them.
+    """
     lines = [" ".join(sentences) for sentences in blocks]
     sizes = [line.count(" ") + 1 for line in lines]
     bare = [size <= _LONGEST_HEADING and not is_finished(line) for line, size in zip(lines, sizes, strict=True)]
     prose = sum(size for size, is_bare in zip(sizes, bare, strict=True) if not is_bare)
     notes = sum(size for size, is_bare in zip(sizes, bare, strict=True) if is_bare and size > _LONGEST_MENU_ITEM)
     items = [bool(LIST_MARKER.match(line)) for line in lines]
-    tiny = [bare[index] and not items[index] and size <= _LONGEST_MENU_ITEM for index, size in enumerate(sizes)]
-    turns = [bool(_SPEAKER.match(line)) for line in lines]
+    usual = [is_usual_heading(line) for line in lines]
+    tiny = [
+        bare[i] and sizes[i] <= _LONGEST_MENU_ITEM and not (items[i] or named[i] or usual[i] or line[0] in "#=-|")
+        for i, line in enumerate(lines)
+    ]
+    turns = [bool(SPEAKER.match(line)) and line[-1] != ":" for line in lines]
     dialogue = sum(turns) >= max(3, len(lines) / 2)
 
+    def is_stacked(index: int) -> bool:
+        """Whether a heading stands here, right above its first subheading, between two paragraphs."""
+        return index > 0 and bare[index - 1 : index + 3] == [False, True, True, False]
+
     def reason(index: int, line: str) -> str | None:
-        if MARKDOWN_HEADING.match(line):
+        if MARKDOWN_HEADING.match(line) or usual[index]:
             return HEADING
+        if _is_table_row(line, [*lines[max(0, index - 1) : index], *lines[index + 1 : index + 2]]):
+            return TABLE
         separators = len(_MENU_SEPARATOR.findall(line))
         if separators >= 2 and sizes[index] <= 5 * separators and not is_finished(line):
             return MENU
@@ -139,8 +198,21 @@ def _by_layout(blocks: Sequence[Sequence[str]], punctuated: bool) -> list[str | 
             alone = sum(items[max(0, index - 1) : index + 2]) == 1
             return HEADING if alone and bare[index] and line[0].isdigit() else None
         if tiny[index] and (last or sum(tiny[max(0, index - 1) : index + 2]) > 1):
-            return MENU
+            leads_in = line[0].isdigit() and not last and not bare[index + 1]
+            return HEADING if leads_in or is_stacked(index) or is_stacked(index - 1) else MENU
         titled = bare[index] and len(blocks[index]) == 1 and line[-1] not in ",;=—"
         return HEADING if not last and (titled or _SHORT_QUESTION.fullmatch(line)) else None
 
     return [reason(index, line) for index, line in enumerate(lines)]
+
+
+def _is_table_row(line: str, neighbours: Sequence[str]) -> bool:
+    """Cells between bars, or mostly figures."""
+    if TABLE_ROW.match(line):
+        return True
+    if is_finished(line):
+        return False
+    if bars := line.count(" | "):
+        return any(other.count(" | ") == bars or other.count("-|-") == bars for other in neighbours)
+    figures = len(_FIGURE.findall(line))
+    return figures >= 3 and 2 * figures > line.count(" ") + 1

@@ -1,22 +1,24 @@
-"""An article as verbatim sentences with offsets, tokens and reasons to pass them over."""
+"""A document: its title, its sections, and its verbatim sentences with their tokens and any reason to skip them."""
 
 import re
 import string
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from summarizers.errors import InputError
-from summarizers.text import boilerplate
+from summarizers.text import speakers
 from summarizers.text.language import NOT_ENGLISH, looks_english
-from summarizers.text.layout import QUOTE_PREFIX, blocks
+from summarizers.text.layout import blocks
+from summarizers.text.markup import blank_citations, blank_markup, drop_citations
+from summarizers.text.outline import outline
+from summarizers.text.reasons import REPEAT, WORDLESS
 from summarizers.text.sentences import Style, sentence_spans
-from summarizers.text.tokens import tokenize, words
+from summarizers.text.tokens import tokenize, word_spans, words
 
 # Stamped on caches, checkpoints and results. Raise it when a corpus would give other sentences or tokens.
-TEXT_VERSION = 1
+TEXT_VERSION = 2
 MAX_CHARACTERS = 1_000_000
-REPEAT, WORDLESS = "repeats an earlier sentence", "has no words"
 
 _LONGEST_SENTENCE, _PIECE = 200, 30  # words
 _SHORTEST_TRANSCRIPT = 500  # characters; three pieces would be the whole of a shorter one
@@ -30,24 +32,46 @@ class Sentence:
     end: int
     tokens: tuple[str, ...]
     boilerplate: str | None  # why it looks like no part of the article
+    plain: str  # the text with its markup blanked, and so of the same length
+    block: int  # the number of its paragraph, heading or list item
+    title: str | None  # of its document
+    heading: str | None  # of its section
+    speaker: str | None  # in a dialogue or a thread, unless the sentence itself opens with the name
 
     @property
     def line(self) -> str:
-        """The text on one line, with single spaces, and without the > that opened its later lines."""
-        first, line_break, rest = self.text.partition("\n")
-        return " ".join((first + line_break + QUOTE_PREFIX.sub("", rest)).split())
+        """The text on one line, with single spaces, and without the markup of mail and subtitles."""
+        return " ".join(self.plain.split())
 
     @property
+    def summary_line(self) -> str:
+        """The line as a summary has it: after its speaker's name, and without citation marks."""
+        line = drop_citations(self.line)
+        return f"{self.speaker}: {line}" if self.speaker else line
+
+    @cached_property
     def length(self) -> int:
-        """In words, as a word processor counts them."""
-        return len(self.text.split())
+        """The words that it adds to a summary, as a word processor counts them."""
+        return len(self.summary_line.split())
+
+    def word_spans(self) -> list[tuple[int, int]]:
+        """Where each word among its tokens lies in the document's text."""
+        return [(self.start + start, self.start + end) for start, end in word_spans(blank_citations(self.plain))]
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    level: int  # as in Markdown, where the title has 1 and the outermost sections usually have 2
+    indices: range  # its sentences, from after its heading to the next heading of any level
 
 
 @dataclass(frozen=True)
 class Document:
     text: str
     sentences: tuple[Sentence, ...]
-    block_starts: frozenset[int]  # the sentences that open a paragraph, heading or list item
+    title: str | None
+    sections: tuple[Section, ...]  # what stands before the first heading is in none
     guess: str | None  # how sentence ends were guessed, where the text did not show them
 
     @classmethod
@@ -55,27 +79,36 @@ class Document:
         if not isinstance(text, str):
             raise InputError(f"Expected text, not {type(text).__name__}.")
         check_size(text)
-        plain = QUOTE_PREFIX.sub(lambda prefix: " " * len(prefix[0]), text) if ">" in text else text
-        if plain.isupper():  # capitals then mark neither names nor sentences
-            plain = plain.translate(_LOWER_CASE)
-        style = Style.of(plain)
-        transcript = not style.punctuated and len(text) > _SHORTEST_TRANSCRIPT
-        longest = 2 * _PIECE if transcript else _LONGEST_SENTENCE
-        spans: list[list[tuple[int, int]]] = []
-        cut = False
-        for block in blocks(plain, transcript):
-            found = sentence_spans(plain[block.start : block.end], style)
-            spans.append([span for a, b in found for span in _pieces(plain, block.start + a, block.start + b, longest)])
-            cut |= len(spans[-1]) > len(found)
-        lines = [[" ".join(plain[a:b].split()) for a, b in block] for block in spans]
-        flat = [span for block in spans for span in block]
-        reasons = zip(boilerplate.in_code(text, flat), boilerplate.reasons(lines, style.punctuated), strict=True)
-        sentences = tuple(
-            Sentence(text[a:b], a, b, tokenize(text[a:b]), boilerplate.CODE if is_code else reason)
-            for (a, b), (is_code, reason) in zip(flat, reasons, strict=True)
+        plain = blank_markup(text)
+        folded = plain.translate(_LOWER_CASE) if plain.isupper() else plain  # capitals then mark nothing
+        style = Style.of(folded)
+        spans, cut_past = _split(folded, style)
+        lines = [[" ".join(folded[a:b].split()) for a, b in block] for block in spans]
+        title, headings, reasons = outline(plain, spans, lines, style.punctuated)
+        ends = [0, *(block[-1][1] for block in spans)]
+        prefixes = [text[end : block[0][0]].rpartition("\n")[2] for end, block in zip(ends, spans, strict=False)]
+        voices = speakers.find([" ".join(plain[block[0][0] : block[-1][1]].split()) for block in spans], prefixes)
+
+        sentences: list[Sentence] = []
+        heading = None
+        for number, (block, voice) in enumerate(zip(spans, voices, strict=True)):
+            heading = headings[number].text if number in headings else heading
+            for (a, b), reason in zip(block, reasons[number], strict=True):
+                own = plain[a:b]
+                speaker = None if voice is None or voice in own[: own.find(":") + 1] else voice
+                tokens = tokenize(blank_citations(own))
+                sentences.append(Sentence(text[a:b], a, b, tokens, reason, own, number, title, heading, speaker))
+        starts = list(accumulate(map(len, spans), initial=0))
+        sections = tuple(
+            Section(headings[block].text, headings[block].level, range(starts[block + 1], starts[end]))
+            for block, end in pairwise([*headings, len(spans)])
         )
-        block_starts = frozenset(accumulate(map(len, spans[:-1]), initial=0))
-        return cls(text, sentences, block_starts, _guess(plain, style, longest if cut else None))
+        return cls(text, tuple(sentences), title, sections, _guess(folded, style, cut_past))
+
+    @cached_property
+    def block_starts(self) -> frozenset[int]:
+        """The sentences that open a paragraph, heading or list item."""
+        return frozenset({one.block: index for index, one in reversed(list(enumerate(self.sentences)))}.values())
 
     @cached_property
     def notices(self) -> tuple[str, ...]:
@@ -99,6 +132,19 @@ class Document:
 def check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+
+
+def _split(text: str, style: Style) -> tuple[list[list[tuple[int, int]]], int | None]:
+    """The spans of each block's sentences, and the length past which a passage was cut into pieces, if one was."""
+    transcript = not style.punctuated and len(text) > _SHORTEST_TRANSCRIPT
+    longest = 2 * _PIECE if transcript else _LONGEST_SENTENCE
+    spans: list[list[tuple[int, int]]] = []
+    cut = False
+    for block in blocks(text, transcript):
+        found = sentence_spans(text[block.start : block.end], style)
+        spans.append([span for a, b in found for span in _pieces(text, block.start + a, block.start + b, longest)])
+        cut |= len(spans[-1]) > len(found)
+    return spans, longest if cut else None
 
 
 def _guess(text: str, style: Style, cut_past: int | None) -> str | None:

@@ -12,7 +12,14 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
 OTHER_STOPS = "。！？｡।॥؟۔։።။។"  # of other scripts
 _FINISHED = re.compile(rf"""[.!?…:{OTHER_STOPS}](?:\s?["'”’»)\]*_]|\s?\[\w{{1,4}}\]){{0,6}}$""")
 _DANGLING = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|for|by|with|from|at|that|its|their|is|was))$")
-QUOTE_PREFIX = re.compile(r"^(?:> ?)+", re.MULTILINE)  # as in e-mail and Markdown
+SPEAKER = re.compile(r"(?:[\[(]?\d\d?:\d\d[\d: APMapm]{0,6}[\])]? )?(\w[\w .'’-]{0,30}?)(?: ?\([^()]{1,20}\))?:(?: |$)")
+MAIL_HEADER = re.compile(
+    r"(?:From|To|B?[Cc][Cc]|Subject|Date|Sent|Reply-To|Attachments|Importance|FROM|TO|SUBJECT|DATE):\s"
+)
+FOOTNOTE = re.compile(r"\[\^[\w-]{1,20}\]:|(?:[•*-] |\d{1,3}\. )?(?:Jump up (?:to: ?)?)?[↑^] ")
+TABLE_ROW = re.compile(r"\|.*\|$|[^\t]++(?:\t++[^\t]++){2,}+(?<![.!?])$")
+CONTENTS_LINE = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivx]{1,6})$")  # dots that lead to a page number
+_RULE = re.compile(r"(?:[-=_*] ?){2,}+$")  # under a heading, or above a signature
 _SUBTITLE = re.compile(r"[a-z]++(?!:)|I\b|\d+:\d\d")  # goes on from the line above, or gives the time
 _WIDEST_WRAP, _WIDEST_SUBTITLE = 160, 50
 
@@ -39,7 +46,9 @@ def blocks(text: str, transcript: bool = False) -> list[Block]:
     width = _wrap_width(list(neighbours.values()))
     joined: list[Block] = []
     for line in lines:
-        if line in neighbours:
+        if line in pairs and _stands_apart(*pairs[line]):
+            wrapped = False
+        elif line in neighbours:
             in_list = bool(LIST_MARKER.match(text, joined[-1].start))
             wrapped = (transcript and _is_subtitle(*pairs[line])) or _is_wrap(*pairs[line], width, cased, in_list)
         else:  # text copied from a PDF can have a blank line inside a sentence
@@ -55,6 +64,14 @@ def _is_paragraph_gap(space: str) -> bool:
     return "\u2029" in space or len(_LINE_BREAK.findall(space)) > 1
 
 
+def _stands_apart(above: str, below: str) -> bool:
+    """Whether one of two lines is of a kind that is never wrapped into the other."""
+    whole = (MARKDOWN_HEADING, MAIL_HEADER, TABLE_ROW, _RULE)
+    if any(pattern.match(line) for pattern in whole for line in (above, below)):
+        return True
+    return bool(FOOTNOTE.match(below) or CONTENTS_LINE.search(above[-80:]))
+
+
 def _runs_on(above: str, below: str) -> bool:
     """Whether the words on either side of a line break show that it falls inside a sentence."""
     if is_finished(above) or LIST_MARKER.match(below):
@@ -65,8 +82,7 @@ def _runs_on(above: str, below: str) -> bool:
 def _is_cut(above: str, below: str) -> bool:
     """Like _runs_on, but sure enough to cross a blank line."""
     opening = below.split(maxsplit=1)[0].rstrip(",.")
-    prose = len(above) >= 40 and not MARKDOWN_HEADING.match(above)
-    return prose and opening.isalpha() and opening.islower() and _runs_on(above, below)
+    return len(above) >= 40 and opening.isalpha() and opening.islower() and _runs_on(above, below)
 
 
 def _is_subtitle(above: str, below: str) -> bool:
@@ -83,10 +99,8 @@ def _wrap_width(neighbours: list[tuple[str, str]]) -> float | None:
 
 
 def _is_wrap(above: str, below: str, width: float | None, cased: bool, in_list: bool) -> bool:
-    if MARKDOWN_HEADING.match(above) or MARKDOWN_HEADING.match(below):
-        return False
     with_next_word = len(above) + 1 + len(below.split(maxsplit=1)[0])
     full = width is not None and with_next_word > 0.92 * width and len(above) < 1.4 * width
     if LIST_MARKER.match(below):  # a dash or a number can also land at the start of a wrapped line
         return full and not in_list and not is_finished(above)
-    return full or (cased and len(above) >= 20 and _runs_on(above, below))
+    return full or (cased and (len(above) >= 20 or below[0] == ">") and _runs_on(above, below))

@@ -10,13 +10,14 @@ character, where it would try a leading lookbehind at every position.
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from summarizers.text import abbreviations
 from summarizers.text.layout import LIST_MARKER, OTHER_STOPS
+from summarizers.text.markup import BRACKETED, footnote_numbers
 
-_PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\n\r\f\t", '"""""\'\'        ')
+_PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\u200c\u200e\u200f\u2060\ufeff\n\r\f\t", '"""""\'\'' + " " * 13)
 _INNER_STOP = re.compile(
     r"(?<!\w)(?=\w*+\.)(?:"  # true of every branch, and quick to rule out
     rf"(?<![\w.'])(?!(?<=\d )ms\.)(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
@@ -24,7 +25,24 @@ _INNER_STOP = re.compile(
     r"|(?<!\.)\b[A-Z]\.(?= [A-Z]\.)|^\d(?:\.\d+)+\.|(?<= )v\.|(?<= )\.(?=\w))"
 )
 _ATTACHED_STOP = re.compile(r"\.(?:(?<=\S\.)|(?=\S))")
-_CITATIONS = re.compile(r"""(?<=[.!?"')])(?: ?\[(?:\d[\d, –-]{0,20}|[a-z]|citation needed|note \d+)\])+""")
+_CITATIONS = re.compile(rf"""(?<=[.!?"')])(?: ?{BRACKETED}| ?\[(?:\d{{1,4}}|[a-z])\])+|(?<=[.!?])\]\([^()\s]*+\)""")
+_EMOJI = re.compile("(?<=[.!?])[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+")
+_SHORT = r"(?:[A-Z][A-Za-z']{0,6}\. ?)"
+_LEGAL_STOPS = re.compile(  # each of these is followed by a number or a section sign
+    rf"(?<![\w.])(?:(?:[A-Z]\. ?){{2,5}}+"
+    rf"|(?!(?i:{'|'.join(sorted(abbreviations.LEADING))})\. [A-Z][a-z]+\. \d){_SHORT}{{2,6}}+"
+    rf"|(?=[A-Z])(?i:{'|'.join(sorted(abbreviations.LEGAL))})\. |(?<=\d )[A-Z]\. )(?=[\d§¶]|(?:to|for|of) )"
+    r"|\w\. (?=[§¶]|\d{4}\))"
+)
+_BEFORE_FIGURE = re.compile(r"\. [\d§¶]")
+_NAME_EXCLAIMED = re.compile(
+    r"!(?=,? (?:Inc|Corp|Co|Ltd|LLC|plc)\b)|!(?<=Yahoo!)(?= [A-Z][a-z]+ [a-z])(?! (?:The|It|In) )"
+)
+_LETTER_LABEL = re.compile(
+    rf"(?<!\w)((?:{'|'.join(sorted(abbreviations.LABELLED))}|[a-z]{{3,20}}ase) )(?-i:[A-Z](?=\. [A-Z][a-z]))",
+    re.IGNORECASE,
+)
+_LONE_CAPITAL = re.compile(r"\.(?<= [A-Z]\.)")
 _CLOSING_EMPHASIS = re.compile(r"[*_](?<=[.!?].)[*_]*(?!\S)")
 _FINAL_ELLIPSIS = re.compile(r"…(?= [A-Z][a-z])")
 _AFTER_NUMBER = re.compile(r"(?<=\d\. )[a-z]")
@@ -90,15 +108,39 @@ def sentence_spans(block: str, style: Style) -> list[tuple[int, int]]:
 def _mask(block: str, style: Style) -> str:
     masked = block.translate(_PLAIN)
     if "[" in masked:
-        masked = _CITATIONS.sub(lambda match: " " * len(match[0]), masked)
+        masked = _CITATIONS.sub(_spaces, masked)
+    if not masked.isascii():
+        masked = _EMOJI.sub(_spaces, masked)
     if marker := LIST_MARKER.match(masked):
         masked = marker[0].replace(".", "_") + masked[marker.end() :]
     if style.tokenized:
         return _ATTACHED_STOP.sub("_", masked)
+    if style.cased:
+        masked = _mask_cased(masked, footnote_numbers(block))
     masked = _CLOSING_EMPHASIS.sub(lambda match: ")" * len(match[0]), _FINAL_ELLIPSIS.sub("!", masked))
     if not style.cased:  # Punkt takes a number with a stop, before lower case, for an ordinal
         masked = _AFTER_NUMBER.sub(lambda match: match[0].upper(), masked)
-    return _INNER_STOP.sub(lambda match: match[0].replace(".", "_"), masked.replace(". . .", "....."))
+    return _INNER_STOP.sub(_without_stops, masked.replace(". . .", "....."))
+
+
+def _mask_cased(masked: str, footnotes: list[tuple[int, int]]) -> str:
+    """The rules that need capitals to tell an abbreviation or a name from the end of a sentence."""
+    if footnotes:
+        edges = [0, *chain.from_iterable(footnotes), len(masked)]
+        masked = "".join(" " * (b - a) if i % 2 else masked[a:b] for i, (a, b) in enumerate(pairwise(edges)))
+    if _BEFORE_FIGURE.search(masked):
+        masked = _LEGAL_STOPS.sub(_without_stops, masked)
+    if _LONE_CAPITAL.search(masked):
+        masked = _LETTER_LABEL.sub(lambda match: match[1] + ")", masked)  # Punkt would take the letter for an initial
+    return _NAME_EXCLAIMED.sub("_", masked)
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _without_stops(match: re.Match[str]) -> str:
+    return match[0].replace(".", "_")
 
 
 def _continues(masked: str, start: int, style: Style) -> bool:

@@ -18,7 +18,6 @@ from summarizers.models.wordcover.readability import COMMON, Costs
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import word_spans
 
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
 # Where the network expects a one-line abstract, as it does for text in the BBC's style, the sets that match that length
@@ -112,10 +111,6 @@ def _coverage(forecast: Forecast, inside: NDArray[np.bool_], owners: Ints) -> Co
 
 def _words(sentences: Sequence[Sentence], stems: list[str], stem: Ints, chance: Floats, rarity: Floats) -> list[Word]:
     """The arrays have a row for each word."""
-    places = (
-        (index, sentence.start + start, sentence.start + end)
-        for index, sentence in enumerate(sentences)
-        for start, end in word_spans(sentence.text)
-    )
+    places = ((index, *span) for index, sentence in enumerate(sentences) for span in sentence.word_spans())
     facts = zip(map(stems.__getitem__, stem.tolist()), chance.tolist(), rarity.tolist(), strict=True)
     return [Word(*place, *fact) for place, fact in zip(places, facts, strict=True)]
