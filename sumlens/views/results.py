@@ -9,12 +9,14 @@ import streamlit as st
 
 import summarizers
 from sumlens.commands.app import CHECKPOINTS_VARIABLE
+from sumlens.views import encoder_download
 from sumlens.views.style import literal
 from summarizers import InputError, Summary
 from summarizers.models.base import Summarizer
 from summarizers.registry import checkpoints_in
 from summarizers.text.document import Document
 
+_WARM_UP = "The first call warms the model up. Nobody reads its result."
 _LONG_TEXT = 50_000  # characters; such results take megabytes each, so fewer are kept
 
 
@@ -43,10 +45,10 @@ def sources() -> dict[str, str | Path]:
 
 def model(name: str) -> Summarizer:
     """Loaded and ready, with a notice on the page while it downloads anything. Raises InputError if it can't be."""
-    loading = f"Loading {name}…"
-    with st.spinner(literal(loading)):
+    with st.spinner(literal(f"Loading {name}…")):
         loaded = _load(name)
-    with st.spinner(literal(loaded.download_notice() or loading)):
+        if notice := loaded.download_notice():
+            encoder_download.wait(notice, lambda: loaded.summarize(_WARM_UP))
         _warm_up(name)
     return loaded
 
@@ -97,4 +99,4 @@ def _load(name: str) -> Summarizer:
 def _warm_up(name: str) -> None:
     """A first call is slow, for reasons that shouldn't count in its time."""
     if "reference" not in _load(name).options:
-        _load(name).summarize("The first call warms the model up. Nobody reads its result.")
+        _load(name).summarize(_WARM_UP)

@@ -25,6 +25,7 @@ from summarizers.models.wordpieces import Windows, Wordpieces
 log = logging.getLogger(__name__)
 LAYERS = 4
 _LONGEST_WINDOW = 512
+_SECONDS_TO_ANSWER = 10
 _PIECES_AT_ONCE = {"cpu": 384, "cuda": 16_384}  # on a CPU, larger batches gain nothing and hold more padding
 _REMEMBERED_SENTENCES = 4000  # the latest articles stay in memory, for the other models that read them
 _STORE: ContextVar[Path | None] = ContextVar("store", default=None)
@@ -82,8 +83,9 @@ def _load_encoder(name: str, depth: int) -> "Encoder":
         return Encoder(model, tokenizer)
     except InputError:
         raise
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"Cannot load the encoder {name}: {str(error).splitlines()[0]}") from None
+    except Exception as error:  # a broken connection and a damaged file each raise their own library's kinds
+        reason = str(error).partition("\n")[0] or type(error).__name__
+        raise InputError(f"Cannot {'download' if notice else 'load'} the encoder {name}: {reason}") from None
 
 
 def _check_reachable(name: str) -> None:
@@ -91,10 +93,10 @@ def _check_reachable(name: str) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:
-        get_hf_file_metadata(hf_hub_url(name, "config.json"))
+        get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_SECONDS_TO_ANSWER)
     except Exception:  # which ones depends on the HTTP library that this version of the hub's client uses
         raise InputError(
-            f"Cannot download the encoder {name}: this machine is offline, or the hub has no such model. "
+            f"Cannot download the encoder {name}: the hub did not answer, or has no such model. "
             "Models without -bert need no download."
         ) from None
 

@@ -1,0 +1,55 @@
+"""An encoder's download runs in a thread of its own, so that a slow or stalled one never holds a page for long."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+
+import streamlit as st
+
+from sumlens.views.style import literal
+from summarizers import InputError
+
+_PATIENCE = 10  # seconds that pages wait for a download, and that they report a failed one before another is tried
+
+
+class _Download(threading.Thread):
+    def __init__(self, fetch: Callable[[], object]) -> None:
+        super().__init__(daemon=True)
+        self._fetch, self.error = fetch, ""
+        self.began, self.ended = time.monotonic(), math.inf
+        self.start()
+
+    def run(self) -> None:
+        try:
+            self._fetch()
+        except InputError as error:
+            self.error = str(error)
+        finally:
+            self.ended = time.monotonic()
+
+
+def wait(notice: str, fetch: Callable[[], object]) -> None:
+    """Raises InputError if the download has failed, or is not yet done. Calls with the same notice share one."""
+    download = _start(notice, fetch)
+    with st.spinner(literal(notice)):
+        download.join(download.began + _PATIENCE - time.monotonic())
+    if download.is_alive():
+        _rerun_once_ended(download)
+        raise InputError(
+            "Its encoder is still being downloaded, and the connection is slow or has stalled. "
+            "This page will update when the download ends. Models without -bert need no download."
+        )
+    if download.error:
+        raise InputError(download.error)
+
+
+@st.cache_resource(show_spinner=False, validate=lambda download: time.monotonic() < download.ended + _PATIENCE)
+def _start(notice: str, _fetch: Callable[[], object]) -> _Download:
+    return _Download(_fetch)
+
+
+@st.fragment(run_every=2)
+def _rerun_once_ended(download: _Download) -> None:
+    if not download.is_alive():
+        st.rerun()
