@@ -2,6 +2,7 @@
 
 const STORAGE_KEY = "sumlens";
 const TYPED = ["article", "reference", "sentences", "words"];
+const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
 const EXPORTS = ".stDownloadButton, .st-key-copy";
 
 // The work as the server last gave it, and the numbered edits that the server has not yet received.
@@ -19,7 +20,7 @@ export default function ({ data, setStateValue }) {
   state.edits = state.edits.filter((edit) => edit.number > data.received);
   state.work = data.work;
   store();
-  if (state.edits.some((edit) => edit.name === "work")) send();
+  if (state.edits.length && !typing) send();
 }
 
 function store() {
@@ -49,7 +50,7 @@ function commit() {
   send();
 }
 
-// Streamlit's own widget sends its value a few milliseconds after these events, too late for a change of page.
+// Streamlit's own widget sends its value a few milliseconds after these events, too late for the Back button.
 addEventListener("input", (event) => record(event.target), true);
 addEventListener("focusout", commit, true);
 addEventListener("popstate", commit, true);
@@ -58,13 +59,27 @@ addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.type === "number")) commit();
 }, true);
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const isCurrent = () => !state.edits.length && document.querySelector('[data-test-script-state="notRunning"]');
 
 async function untilCurrent() {
-  while (!isCurrent()) await pause();
-  await pause(); // The last elements are drawn just after the run ends.
+  while (!isCurrent()) await pause(20);
+  await pause(100); // The last elements are drawn just after the run ends.
 }
+
+// A change of page discards any widget's change that the server has yet to read. So a link first sends an empty edit,
+// which goes with every widget's value, and waits until it is received.
+addEventListener("click", async (event) => {
+  const link = event.target.closest(PAGE_LINKS);
+  if (!link || !event.isTrusted || !send || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const number = ++state.count;
+  state.edits.push({ name: null, number });
+  send();
+  while (state.edits[0]?.number <= number) await pause(10);
+  [...document.querySelectorAll(PAGE_LINKS)].findLast(({ href }) => href === link.href)?.click();
+}, true);
 
 // Copy and Download wait until the page shows the result of what was typed.
 addEventListener("click", async (event) => {

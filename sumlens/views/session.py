@@ -20,7 +20,6 @@ MultiPartParser.spool_max_size = 2 * MAX_UPLOAD_BYTES  # Streamlit's server woul
 
 _SESSION, _COMPONENT = "session", "browser"
 _TEXTS = ("article", "reference")
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -36,7 +35,7 @@ def connect() -> None:
     """Call once a run, before the page."""
     work, session = current(), _session()
     stored = asdict(work) | {"refusal": ""}
-    component = st.components.v2.component(_COMPONENT, js=_SCRIPT)
+    component = st.components.v2.component(_COMPONENT, js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
     component(key=_COMPONENT, data={"session": session.id, "received": session.received, "work": stored})
 
 
@@ -49,7 +48,7 @@ def current() -> Workspace:
             session.received = edit["number"]
             if edit["name"] == "work":
                 _restore(session, edit["value"])
-            else:
+            elif edit["name"]:
                 session.work.edit(edit["name"], edit["value"])
     for name in (*_TEXTS, *session.work.settings):
         if (value := st.session_state.get(name)) is not None and _is_new(session, name, value):

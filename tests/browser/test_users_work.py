@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 
-import pytest
 from playwright.sync_api import expect
 from steps import lines, paste, upload
 
@@ -36,42 +35,45 @@ def visit(page, name, how=0):
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
 
 
-@pytest.mark.parametrize("how", ["tap", 0, 5])
-def test_what_was_just_typed_arrives_on_the_next_page(page, url, news, how):
+def test_what_was_just_typed_or_chosen_arrives_on_the_next_page(page, url, news):
     page.goto(url)
     box(page).fill(FERRY)
-    visit(page, "Compare", how)
+    visit(page, "Compare", "tap")
     expect(summary(page)).to_have_text(lines("wordcover", FERRY))
     expect(box(page)).to_have_value(FERRY)
 
     box(page).fill(news)
-    visit(page, "Summarize", how)
+    visit(page, "Summarize", 5)
     expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", news))
     page.get_by_role("radio", name="Sentences").click()
     page.get_by_role("spinbutton").fill("5")
-    visit(page, "Compare", how)
+    visit(page, "Compare", 0)
     expect(page.locator(".sl-card").first.locator("li")).to_have_text(lines("wordcover", news, sentences=5))
     expect(page.get_by_role("spinbutton")).to_have_value("5")
 
+    press(page, page.get_by_role("radio", name="Words"), 0)
+    visit(page, "Summarize")
+    expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", news, words=60))
+
     box(page).fill(FERRY)
     page.go_back()
-    expect(page.locator(".sl-pick")).to_have_text(lines("wordcover", FERRY, sentences=5))
+    expect(page.locator(".sl-card").first.locator("li")).to_have_text(lines("wordcover", FERRY, words=60))
 
 
 def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
     page.goto(url)
     paste(page, FERRY)
     expect(summary(page)).to_have_text(lines("wordcover", FERRY))
-    for how, copied, downloaded in (("tap", ORCHARD, FERRY), (0, ORCHARD, FERRY)):
-        box(page).fill(copied)
+    for how in ("tap", 0):
+        box(page).fill(ORCHARD)
         press(page, page.get_by_role("button", name="Copy", exact=True), how)
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
-        assert page.evaluate("navigator.clipboard.readText()").splitlines() == lines("wordcover", copied)
+        assert page.evaluate("navigator.clipboard.readText()").splitlines() == lines("wordcover", ORCHARD)
 
-        box(page).fill(downloaded)
+        box(page).fill(FERRY)
         with page.expect_download() as download:
             press(page, page.get_by_role("button", name="Download").first, how)
-        assert download.value.path().read_text().splitlines() == lines("wordcover", downloaded)
+        assert download.value.path().read_text().splitlines() == lines("wordcover", FERRY)
 
 
 def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url, news):
