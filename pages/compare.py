@@ -5,7 +5,7 @@ import streamlit as st
 from sumlens.views import comparison, controls, navigation, results
 
 navigation.begin_page("Compare", "See what each model picks from the same article, and where they agree.")
-left, right = st.columns(2, gap="large")
+left, right = st.columns(2, gap="medium")
 with left:
     text = controls.article_input(height=200)
     article = controls.article_or_sample()

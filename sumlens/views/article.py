@@ -28,7 +28,8 @@ def show(summary: Summary) -> None:
         else "A stronger shade is a higher score"
     )
     st.caption(
-        f"Picks are bold and underlined. {shading}; hover to read it. Grey text was skipped, for the reason given."
+        f"Picks are bold and underlined. {shading}; hover or tap to read it. "
+        "Grey text was skipped, for the reason given."
     )
     st.html(as_html(summary, by_word))
 
@@ -49,7 +50,8 @@ def as_html(summary: Summary, by_word: bool = False) -> str:
             shade = (score - low) / (high - low) if high > low else 1.0
             title = f"Sentence {index + 1}, score {score:.3f}"
             body = _by_word(sentence, words[index]) if by_word else _shaded(sentence.text, shade, title)
-            parts.append(f'<span class="sl-pick" data-number="{index + 1}">{body}</span>' if index in picks else body)
+            pick = f'<span class="sl-pick" data-number="{index + 1}" title="{title}">{body}</span>'
+            parts.append(pick if index in picks else body)
         parts.append("</p><p>" if index + 1 in document.block_starts else " " * bool(gap))
     return f'<div class="sl-article" style="--model: {colour(summary.model)}"><p>{"".join(parts)}</p></div>'
 

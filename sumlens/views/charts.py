@@ -5,16 +5,18 @@ from collections.abc import Sequence
 
 import altair as alt
 import pandas as pd
+import streamlit as st
 
 from sumlens.views.results import Result
 from sumlens.views.style import colour, score_range
 
 MOST_COLUMNS = 80
 _LONGEST_TOOLTIP = 400  # characters
+_LABEL_WIDTH, _LEAST_CELL_WIDTH = 120, 10  # pixels
 _VOTES = "Picked by"
 
 
-def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
+def show_agreement(results: Sequence[Result]) -> None:
     """A cell for each sentence and model, over a row that counts the models that picked the sentence."""
     sentences = results[0].summary.document.sentences
     votes = Counter(index for result in results for index in result.summary.indices)
@@ -32,7 +34,8 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
                 "Text": _opening(sentences[index].line),
                 "Score": round(summary.scores[index], 3),
                 "Picked": status.get(index, "no"),
-                "strength": 1 if index in picks else 0.04 + 0.3 * max(0, summary.scores[index] - low) / spread,
+                "Models that picked it": votes[index],
+                "Shade": 1 if index in picks else round(0.04 + 0.3 * max(0, summary.scores[index] - low) / spread, 2),
             }
             for index in shown
         ]
@@ -44,22 +47,22 @@ def agreement(results: Sequence[Result]) -> alt.LayerChart | alt.FacetChart:
         scale=alt.Scale(domain=[*names, _VOTES], paddingInner=0.12),
         axis=alt.Axis(labelLimit=220),
     )
-    grid = (
-        alt.Chart(pd.DataFrame(cells))
-        .mark_rect(cornerRadius=3)
-        .encode(
-            x.scale(paddingInner=0.08),
-            y,
-            alt.Color("Model:N", legend=None).scale(domain=names, range=[colour(name) for name in names]),
-            alt.Opacity("strength:Q", scale=None),
-            tooltip=["Model", "Sentence", "Picked", "Score", "Text"],
-        )
+    base = alt.Chart(pd.DataFrame(cells)).encode(x.scale(paddingInner=0.08), y)
+    grid = base.mark_rect(cornerRadius=3).encode(
+        alt.Color("Model:N", legend=None).scale(domain=names, range=[colour(name) for name in names]),
+        alt.Opacity("Shade:Q", scale=None),
+        tooltip=["Model", "Sentence", "Picked", "Score", "Text"],
     )
-    counts = pd.DataFrame(
-        {"Model": _VOTES, "Sentence": index + 1, "Models": votes[index]} for index in shown if votes[index]
+    totals = (
+        base.transform_filter(alt.datum["Models that picked it"] > 0)
+        .transform_aggregate(groupby=["Sentence", "Models that picked it"])
+        .transform_calculate(Model=repr(_VOTES))
+        .mark_text(color="currentColor", fontWeight="bold", fontSize=14)
+        .encode(text="Models that picked it:Q")
     )
-    totals = alt.Chart(counts).mark_text(color="#808495", fontWeight="bold", fontSize=14).encode(x, y, text="Models:Q")
-    return (grid + totals).properties(height=alt.Step(30))
+    least_width = _LABEL_WIDTH + _LEAST_CELL_WIDTH * len(shown)  # a narrower screen scrolls
+    st.html(f"<style>.st-key-agreement > * {{ min-width: {least_width}px; }}</style>")
+    st.container(key="agreement").altair_chart((grid + totals).properties(height=alt.Step(30)))
 
 
 def _opening(line: str) -> str:

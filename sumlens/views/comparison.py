@@ -27,11 +27,11 @@ def show(results: Sequence[Result], reference: str) -> None:
     st.html(f'<div class="sl-cards" style="--least: {100 / (across + 1):.1f}%">{cards}</div>')
 
     st.subheader("Where they agree", anchor=False)
-    note = "Solid cells are picks; paler ones are the model's other scores. Hover over a cell to read its sentence."
+    note = "Solid cells are picks; paler ones are the model's other scores. Hover or tap to read a sentence."
     if len(results[0].summary.scores) > charts.MOST_COLUMNS:
         note += f" This text is long, so the chart has only picked sentences, up to {charts.MOST_COLUMNS}."
     st.caption(note)
-    st.altair_chart(charts.agreement(results))
+    charts.show_agreement(results)
 
     st.subheader("Scores" if reference else "Length and time", anchor=False)
     if reference:

@@ -1,7 +1,6 @@
 """The inputs. Each shows a part of the user's work, which follows the user from page to page."""
 
 import re
-import textwrap
 
 import streamlit as st
 
@@ -19,10 +18,17 @@ _LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its le
 
 
 def article_input(height: int) -> str:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="samples"):
-        st.caption("Samples, all fictional:", width="content")
-        for genre in samples():
-            st.button(genre, key=f"sample-{genre}", on_click=_open_sample, args=(genre,))
+    with st.container(gap="xxsmall"):
+        st.caption("Samples, all fictional")
+        with st.container(horizontal=True, gap="xxsmall", key="samples"):
+            for genre in samples():
+                st.button(genre, key=f"sample-{genre}", on_click=_open_sample, args=(genre,))
+            st.space("stretch")
+            # It is always there, since a button that came with a paste would move the inputs from under the pointer.
+            st.button(
+                "Undo", key="undo", type="tertiary", icon=":material/undo:", disabled=not session.current().earlier,
+                on_click=lambda: session.current().undo(), help="Bring back the article and reference last replaced.",
+            )  # fmt: skip
     text = st.text_area(
         "Article", session.shown("article"), key="article", height=height, placeholder="Paste an article here"
     )
@@ -44,12 +50,6 @@ def _about_article() -> None:
         st.caption(f":material/description: The text in the box is from {literal(work.article.file)}")
     for notice in work.article.notices:
         st.warning(literal(notice))
-    if earlier := work.earlier:
-        name = earlier.file or textwrap.shorten(earlier.text[:200], 40, placeholder="…")
-        replaced = [f"“{literal(name)}”"] * bool(name) + ["your reference"] * bool(earlier.reference)
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.button("Undo", key="undo", icon=":material/undo:", on_click=lambda: session.current().undo())
-            st.caption(f"Bring back {' and '.join(replaced)}.")
 
 
 def article_or_sample() -> Article:

@@ -20,6 +20,7 @@ def route() -> None:
     home = st.Page(lambda: st.switch_page(pages[0]), title="sumlens", default=True, visibility="hidden")
     page = st.navigation([home, *pages], position="top")
     st.html(Path(__file__).with_name("style.css"))
+    st.components.v2.component("tap", js=Path(__file__).with_name("taps.js").read_text(encoding="utf-8"))(key="tap")
     session.connect()
     page.run()
 

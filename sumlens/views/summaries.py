@@ -17,7 +17,7 @@ export default function ({ data, parentElement }) {
       await navigator.clipboard.writeText(data.text);
       button.textContent = "Copied";
     } catch {
-      button.textContent = "The browser refused; select the text to copy it";
+      button.textContent = "The browser refused; try again, or select the text";
     }
     setTimeout(() => (button.textContent = "Copy"), 2500);
   };
@@ -47,7 +47,9 @@ def full(result: Result) -> None:
     )
     for notice in summary.notices:
         st.info(literal(notice))
-    copy_button = st.components.v2.component("copy", html="<button></button>", css=_COPY_STYLE, js=_COPY_SCRIPT)
+    copy_button = st.components.v2.component(
+        "copy", html='<button aria-live="polite"></button>', css=_COPY_STYLE, js=_COPY_SCRIPT
+    )
     with st.container(horizontal=True):
         copy_button(key="copy", data={"text": summary.text}, width="content")
         st.download_button(
