@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-FORMULA = "[formula]"
+from summarizers.text.boilerplate import FORMULA_GAP
+
+FORMULA = FORMULA_GAP
 SUPERSCRIPTS = str.maketrans("0123456789+-−()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱ")
 _NUMBERS = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*")
 _TAKES_A_NOTE = re.compile(r"""(?:[^\W\d_]{3}|[.,;:!?"”’%]|\w\w\))$""")
