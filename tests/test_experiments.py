@@ -22,8 +22,8 @@ from training.experiments.main import training_sizes
 def test_shipped_results_are_of_the_shipped_checkpoints_and_text_path(name):
     results, remedy = read_results(name), f"Stale: run `sumlens experiment {name} --data DIR`."
     shipped = {model: checkpoint_hash(folder) for model, folder in registry.checkpoints_in(registry.SHIPPED).items()}
-    assert results.checkpoints == ({} if EXPERIMENTS[name].trains else shipped), remedy
     assert 1 <= results.text_version <= TEXT_VERSION
+    assert results.checkpoints == ({} if EXPERIMENTS[name].trains or name == "position-genres" else shipped), remedy
     assert "/" not in results.command
 
 
@@ -92,6 +92,19 @@ def test_all_experiments_agree_with_evaluate_and_hold_no_text_or_path(sumlens, d
     assert [(row["pick"], row["words"]) for row in lengths if row["model"] == "lead"] == [(k, 7) for k in range(1, 7)]
     sizes = read_results("position-bias", Path("out")).tables["corpora"].rows
     assert [(row["corpus"], row["article_sentences"]) for row in sizes] == [("CNN", 8), ("Daily Mail", 8), ("BBC", 8)]
+
+
+def test_more_kinds_of_text_cost_only_the_baselines(sumlens, data):
+    assert "needs genres/NAME/test* or headlines" in sumlens("experiment", "position-genres", "--data", data)[2]
+    for folder in ("genres/wikipedia", "headlines/bbc"):
+        shutil.copytree(data / "domains/bbc", data / folder)
+    sumlens("experiment", "position-genres", "--data", data, "--out", "out")
+    results = read_results("position-genres", Path("out"))
+    assert (results.checkpoints, results.text_version) == ({}, TEXT_VERSION)
+    assert [(row["corpus"], row["sentences"]) for row in results.tables["corpora"].rows] == [
+        ("Wikipedia", "3"), ("Uncut BBC", "1"),
+    ]  # fmt: skip
+    assert {row["model"] for row in results.tables["positions"].rows} == {"lead", "lexrank", "oracle"}
 
 
 def test_a_variant_is_paired_with_the_model_that_it_started_from(sumlens, data, tmp_path, monkeypatch):

@@ -34,6 +34,11 @@ def shares(places: Sequence[int], sentences: int) -> NDArray[np.floating]:
     return np.diff(np.clip(edges - np.array(places)[:, None], 0, 1)).mean(0)
 
 
+def first_fifth(parts: Sequence[float]) -> float:
+    """From the share of picks in each part. Unlike PosBias, it is not biased by the number of articles."""
+    return sum(parts[: BINS // 5])
+
+
 def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
     """From the shares of each article's first pick, as (article, part): PosBias, and the ends of its 95% interval.
 

@@ -1,19 +1,41 @@
 """How the models pick: position, repetition and sentence length (Zhong et al. 2019, section 3.4 and Figure 1)."""
 
+from summarizers import registry
 from summarizers.errors import InputError
 from summarizers.evaluation import tables
+from summarizers.evaluation.corpus import split_files
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.repetition import SENTENCES
 from summarizers.evaluation.results import Table
-from training.experiments.lab import Lab, news_parts
+from summarizers.evaluation.scoring import Protocol
+from training.experiments import corpora
+from training.experiments.corpora import HeldOut
+from training.experiments.lab import Lab, job, news_parts
 
 SAMPLE = 2000  # articles, but for the paper preset, which takes all
+_UNCUT_NEWS = {"bbc": "Uncut BBC", "usnews": "US news", "reuters": "Reuters", "wikinews": "Wikinews"}
 
 
 def position_bias(lab: Lab) -> dict[str, Table]:
     news = lab.run_plainly(lab.news)
     runs = [*(news_parts(news) or [news]), *map(lab.run_plainly, lab.domains)]
     return {"corpora": tables.corpora(runs), "positions": tables.positions(runs)}
+
+
+def position_genres(lab: Lab) -> dict[str, Table]:
+    """The same tables for more kinds of text. Only the baselines run, so a new checkpoint does not outdate them."""
+    runs = []
+    for corpus in other_corpora(lab):
+        protocol, length = Protocol(SentenceCounts(corpus.sentences)), str(corpus.sentences)
+        jobs = {name: job(baseline(), name, protocol) for name, baseline in registry.BASELINES.items()}
+        runs.append(lab.run(corpus, {length: jobs})[length])
+    return {"corpora": tables.corpora(runs), "positions": tables.positions(runs)}
+
+
+def other_corpora(lab: Lab) -> list[HeldOut]:
+    """The genres, and news whose summary is its headline, for which one sentence is extracted."""
+    folders = [folder for folder in sorted(lab.data.glob("headlines/*/")) if split_files(folder, "test")]
+    return corpora.genres(lab.data) + [HeldOut(one, _UNCUT_NEWS.get(one.name, one.name), 1) for one in folders]
 
 
 def repetition(lab: Lab) -> dict[str, Table]:

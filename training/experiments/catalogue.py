@@ -14,12 +14,14 @@ from training.experiments.trials import as_typed
 # What an experiment can need besides cnndm/test*, and whether a lab has it.
 TRAIN, DOMAINS, DOMAINS_TRAIN = "cnndm/train*", "domains/NAME/test*", "domains/NAME/train*"
 PRETRAIN, GLOVE = "domains/NAME/train* or --set pretrain=CORPUS", "one file glove/*.txt or --set glove=FILE"
+GENRES = "genres/NAME/test* or headlines/NAME/test*"
 _HAS: dict[str, Callable[[Lab], object]] = {
     TRAIN: lambda lab: lab.news.can_train,
     DOMAINS: lambda lab: lab.domains,
     DOMAINS_TRAIN: lambda lab: any(corpus.can_train for corpus in lab.domains),
     PRETRAIN: lambda lab: lab.trials.overrides.get("pretrain") or _HAS[DOMAINS_TRAIN](lab),
     GLOVE: lambda lab: lab.glove,
+    GENRES: behaviour.other_corpora,
 }
 
 
@@ -37,6 +39,7 @@ class Experiment(NamedTuple):
 EXPERIMENTS = {
     "main": Experiment("Every model on every corpus", main.main),
     "position-bias": Experiment("Positional bias", behaviour.position_bias),
+    "position-genres": Experiment("Positional bias in more kinds of text", behaviour.position_genres, (GENRES,)),
     "repetition": Experiment("Repetition at six sentences", behaviour.repetition),
     "sentence-length": Experiment("Sentence length at six sentences", behaviour.sentence_length),
     "seeds": Experiment("The spread over three seeds", seeds.seeds, (TRAIN,)),
