@@ -1,7 +1,7 @@
 """The measured results."""
 
 from sumlens.views import navigation
-from sumlens.views.benchmarks import claims, files, papers, rankings, speed
+from sumlens.views.benchmarks import claims, files, papers, rankings, readers, speed
 from sumlens.views.measured import tables
 
 navigation.begin_page(
@@ -11,6 +11,7 @@ tables.add_style()
 main = tables.shipped("main")
 views = {
     "Scores": lambda: rankings.show(main),
+    "Readers": readers.show,
     "Beside the papers": lambda: papers.show(main),
     "The papers' claims": claims.show,
     "Quality against speed": lambda: speed.show(main),

@@ -1,8 +1,11 @@
 """The Position, Benchmarks and Corpus pages at their edges. tests/browser has their ordinary use."""
 
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -11,6 +14,7 @@ from sumlens.views import results
 from sumlens.views.benchmarks.speed import frontier
 from sumlens.views.corpus import source
 from sumlens.views.corpus.work import Work
+from sumlens.views.measured import tables
 from sumlens.views.measured.axes import spread
 from sumlens.views.measured.scores import verdict
 from sumlens.views.position.corpora import trends
@@ -19,9 +23,12 @@ from summarizers import InputError
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.records import Recorder
-from summarizers.evaluation.results import read_results, result_names
+from summarizers.evaluation.results import Column, Table, read_results, result_names, write_results
 from summarizers.evaluation.tables import scores
 from summarizers.models.baselines import Lead
+from summarizers.registry import SHIPPED
+from summarizers.text.document import TEXT_VERSION
+from training.experiments.lab import checkpoint_hash
 
 PROBES = {"position-tab": "Probe your article", "probed": ["lead", "transformer-seqlab"]}
 
@@ -53,9 +60,88 @@ def rows(count):
     return [{"article": samples()["Earnings"].article, "summary": "Revenue rose."}] * count
 
 
-@pytest.mark.parametrize("tab", ["Beside the papers", "Quality against speed"])
-def test_the_benchmarks_tabs_draw(tab):
-    assert len(visit("benchmarks", {"benchmarks-tab": tab}).get("vega_lite_chart")) == 1
+def markup(app, kind):
+    return [one.proto.body for one in app.get("html") if f"{kind}" in one.proto.body and "<style" not in one.proto.body]
+
+
+def assert_readable_columns(app):
+    """In the table that each chart's "Show data" button shows."""
+    assert app.get("vega_lite_chart")
+    for chart in app.get("vega_lite_chart"):
+        table = chart.proto.data if chart.proto.data.data else chart.proto.datasets[0].data
+        columns = list(pa.ipc.open_stream(table.data).read_pandas())
+        assert len(columns) > 2 and all(re.fullmatch("[A-Z][^_]+", name) for name in columns), columns
+
+
+@pytest.fixture
+def instead(monkeypatch, tmp_path):
+    """Give the pages these results in place of the shipped file of that name, or with None, no file."""
+
+    def use(name, results):
+        if results:
+            write_results(replace(results, name=name), tmp_path)
+        monkeypatch.setattr(tables, "read_results", lambda one: read_results(one, *[tmp_path] * (one == name)))
+
+    return use
+
+
+@pytest.mark.parametrize(
+    ("page", "tabs"),
+    [
+        ("benchmarks", ["Scores", "Beside the papers", "Quality against speed"]),
+        (
+            "position",
+            ["Where the best sentences lie", "Gain against bias", "Pointer against SeqLab", "Probe your article"],
+        ),
+        ("corpus", ["Scores", "Position", "Length"]),
+    ],
+)
+def test_every_tab_draws_charts_with_readable_columns(page, tabs):
+    for tab in tabs:
+        assert_readable_columns(visit(page, PROBES | {"corpus-models": ["lexrank"], f"{page}-tab": tab}))
+
+
+def test_the_readers_tab_shows_each_table_with_its_intervals(instead):
+    instead("readers", None)
+    assert "`sumlens experiment readers` writes it" in said(visit("benchmarks", {"benchmarks-tab": "Readers"}))
+
+    columns = {"model": Column("Model"), "main_point": Column("Has the main point", 0)}
+    found = [{"model": "lead", "main_point": 45, "main_point_low": 36.2, "main_point_high": 53.9}, {"model": "other"}]
+    both = {"a": Table("What readers get", "From annotations.", columns, found), "b": Table("More", "", columns, found)}
+    instead("readers", replace(read_results("seeds"), tables=both))
+    app = visit("benchmarks", {"benchmarks-tab": "Readers"})
+    assert app.subheader.values == ["What readers get", "More"] and "From annotations." in said(app)
+    assert [frame.value.iloc[0].tolist() for frame in app.dataframe] == [["lead", 45, "[36, 54]"]] * 2
+
+
+def test_figures_of_an_older_checkpoint_or_text_version_say_so(instead):
+    stamps = {name: checkpoint_hash(SHIPPED / name) for name in ("wordcover", "deepchannel")}
+    current = replace(read_results("main"), checkpoints=stamps, text_version=TEXT_VERSION)
+    instead("main", current)
+    assert "Figures here were measured" not in said(visit("benchmarks", {}))
+
+    instead("main", replace(current, checkpoints=stamps | {"wordcover": "0"}, text_version=0))
+    assert (
+        "Figures here were measured with an older checkpoint of wordcover than the one shipped, "
+        f"and under version 0 of the rules that split text, which are now at {TEXT_VERSION}."
+    ) in said(visit("benchmarks", {}))
+    without_wordcover = said(visit("benchmarks", {"benchmarks-tab": "Beside the papers"}))
+    assert "under version 0" in without_wordcover and "older checkpoint" not in without_wordcover
+
+
+def test_position_gives_every_corpus_its_first_fifth_and_its_caveats():
+    app = visit("position", {})
+    table = app.dataframe[0].value.set_index("corpus")
+    for name in ("position-bias", "position-genres"):
+        for row in read_results(name).tables["positions"].rows:
+            if row["model"] == "oracle":
+                assert table.first_fifth[row["corpus"]] == pytest.approx(100 * sum(row["shares"][:6]))
+    order = list(table.index)
+    assert order.index("Uncut BBC") < order.index("CNN") < order.index("Meetings") < order.index("BBC")
+    assert table.caveat[["BBC", "Meetings", "Uncut BBC", "Wikipedia"]].tolist() == [
+        "lead cut out", "few articles", "headlines", "",
+    ]  # fmt: skip
+    assert "**Lead cut out** (BBC). XSum cut the first sentence" in said(app) and "**BBC**" not in said(app)
 
 
 def test_every_rebuilt_table_draws_beside_its_paper():
@@ -64,17 +150,23 @@ def test_every_rebuilt_table_draws_beside_its_paper():
         run(app.selectbox(key="rebuilt").set_value(name))
         assert len(app.get("vega_lite_chart")) == 1
         assert f"sumlens experiment {name} " in said(app)
+        assert_readable_columns(app)
+        claims, rebuilt = markup(app, "sl-beside")
+        assert ("Published" in claims) == (name != "shuffle")
+        assert ("Published" in rebuilt) == ("◇" in said(app)) == (name != "out-of-domain")
+    run(app.selectbox(key="rebuilt").set_value("domains"))
+    assert "Published" not in markup(run(app.selectbox(key="domains-Corpus").set_value("BBC")), "sl-beside")[1]
 
 
 def test_every_shipped_table_is_on_the_benchmarks_page():
-    tables = {
+    shipped = {
         f"{name}-{key}": table
         for name in result_names()
         for key, table in read_results(name).tables.items()
         if table.rows
     }
-    app = visit("benchmarks", {"benchmarks-tab": "All tables"} | dict.fromkeys(tables, True))
-    assert [len(frame.value) for frame in app.dataframe] == [len(table.rows) for table in tables.values()]
+    app = visit("benchmarks", {"benchmarks-tab": "All tables"} | dict.fromkeys(shipped, True))
+    assert [len(frame.value) for frame in app.dataframe] == [len(table.rows) for table in shipped.values()]
 
 
 def test_captions_follow_the_figures():
@@ -87,6 +179,8 @@ def test_captions_follow_the_figures():
         "Clearly above Lead: a. Within noise of Lead: b. Clearly below Lead: c."
     )
     assert "too few articles" in verdict([one | {"articles": 5} for one in found], "rouge1")
+    assert "a and b tie for the highest score" in verdict([*found[:2], row("b", 42, 1, 3)], "rouge1")
+    assert "every model scores 0" in verdict([one | {"rouge1": 0} for one in found], "rouge1")
     timed = [one | {"ms": ms} for one, ms in zip(found, (1, 9, 20, 2), strict=True)]
     assert [one["model"] for one in frontier(timed, "rouge1")] == ["lead", "a"]
 
@@ -179,10 +273,28 @@ def test_a_row_with_too_long_a_summary_is_left_out():
     assert "No row is usable" in said(uploaded([long]))
 
 
+@pytest.mark.parametrize("summary", ["河水在夜间上涨。", "a81f07"], ids=["Chinese", "an id"])
+def test_summaries_that_share_no_word_with_their_articles_rank_nothing(summary):
+    odd = [row | {"summary": summary} for row in rows(2)]
+    app = uploaded(odd)
+    assert "the models can't be compared" in said(app) and not app.get("vega_lite_chart")
+    assert "In 2 of 5 articles, the summary shares no word" in said(app := uploaded(odd + rows(3)))
+    assert app.get("vega_lite_chart")
+
+
+def test_the_column_lists_are_filled_and_one_column_cannot_be_article_and_summary():
+    app = uploaded([row | {"Notes": "None yet."} for row in rows(2)])
+    article, summary, *_ = (box for box in app.selectbox if box.label.endswith(" column"))
+    assert summary.options == ["article", "summary", "Notes"]
+    article.set_value("article")
+    assert "the summary is the article itself" in said(run(summary.set_value("article")))
+    assert not app.get("vega_lite_chart")
+
+
 def test_corpora_that_cannot_be_compared_or_trusted():
     assert "only one sentence to pick" in said(uploaded([{"article": "The river rose.", "summary": "It rose."}]))
     russian = {"article": "Река поднялась ночью. Лодки унесло течением.", "summary": "Река поднялась."}
-    assert "Not in English, by the look of it: 1 article" in said(uploaded([*rows(1), russian]))
+    assert "Not in English, by the look of it: the text or summary of 1 article" in said(uploaded([*rows(1), russian]))
 
 
 @pytest.mark.parametrize("tab", ["Scores", "Position", "Length", "Where models differ"])

@@ -1,7 +1,9 @@
+import json
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste, serving
+from steps import MARKUP, lines, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
@@ -11,6 +13,7 @@ from summarizers.evaluation.rouge import rouge
 
 def choose(page, label, option):
     page.get_by_role("combobox", name=label, exact=True).click()
+    page.keyboard.type(option)  # a long list draws only the options in view
     page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -32,15 +35,23 @@ def test_links_on_a_cold_server(page, tmp_path):
 
 
 def test_position_from_the_corpora_to_the_probes(page, url, news):
-    corpora = sorted(read_results("position-bias").tables["corpora"].rows, key=lambda row: row["pos_bias"])
+    rows = read_results("position-bias").tables["positions"].rows
+    bbc = next(row for row in rows if (row["corpus"], row["model"]) == ("BBC", "oracle"))
     page.goto(f"{url}/position")
-    expect(page.locator(".sl-panel")).to_contain_text(
-        [f"{one['corpus']}PosBias {one['pos_bias']:.2f}" for one in corpora]
+    expect(page.locator(".sl-panel", has_text="BBC * lead cut out")).to_contain_text(
+        f"First fifth {sum(bbc['shares'][:6]):.0%} · PosBias {bbc['pos_bias']:.2f}"
     )
     page.get_by_role("radio", name="Model").click()
     expect(page.locator(".sl-panel b")).to_have_text([name for name in summarizers.available() if name != "oracle"])
+    choose(page, "Corpus", "Wikipedia")
+    expect(page.locator(".sl-panel b")).to_have_text(["lead", "lexrank"])
+    page.get_by_role("radio", name="First pick").click()
+    expect(page.locator(".sl-panel").first).to_contain_text("First fifth 100%")
     page.get_by_role("tab", name="Gain against bias").click()
-    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="over Lead")).to_contain_text("Earnings calls")
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="over Lead")).to_contain_text("Meetings *")
+    page.get_by_role("tab", name="Where the best sentences lie").click()
+    expect(page.locator(".sl-panel b")).to_have_text(["lead", "lexrank"])
+    expect(page.get_by_role("radio", name="First pick")).to_be_checked()
 
     page.get_by_role("tab", name="Probe your article").click()
     expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
@@ -80,7 +91,10 @@ def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
     page.get_by_text("ROUGE-2", exact=True).click()
     bbc = rows["BBC", "1", "wordcover"]
     expect(charts.last).to_contain_text(f"{bbc['rouge2_gain']:+.2f}")
-    expect(page.locator(".sl-grid td[title^='wordcover on BBC']")).to_contain_text(f"{bbc['rouge2']:.1f}")
+    expect(charts.last).to_contain_text(f"[{bbc['rouge2_gain_low']:+.2f}, {bbc['rouge2_gain_high']:+.2f}]")
+    cell = page.locator(".sl-grid td[title^='wordcover on BBC']")
+    expect(cell).to_contain_text(f"{bbc['rouge2']:.1f}")
+    expect(cell).to_contain_text(f"[{bbc['rouge2_gain_low']:+z.1f}, {bbc['rouge2_gain_high']:+z.1f}]")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").first.click()
     assert pd.read_csv(download.value.path()).set_index("model").rouge2_gain_low["wordcover"] == bbc["rouge2_gain_low"]
@@ -88,7 +102,9 @@ def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
     page.get_by_role("tab", name="Beside the papers").click()
     pointer = page.locator(".sl-beside tr").filter(has=page.get_by_text("lstm-pointer", exact=True)).first
     ours = rows["CNN/DailyMail", "2 or 3", "lstm-pointer"]
-    expect(pointer.locator(".sl-ours").first).to_have_text(f"{ours['rouge1']:.2f}")
+    expect(pointer.locator(".sl-ours").first).to_have_text(
+        f"{ours['rouge1']:.2f}[{ours['rouge1_low']:.2f}, {ours['rouge1_high']:.2f}]"
+    )
     expect(pointer.locator(".sl-theirs")).to_have_text(["41.56", "18.77", "37.83", "287,227"])
 
 
@@ -103,7 +119,7 @@ def test_a_claim_leads_to_its_table_and_figure_1b_has_each_domain(page, url):
     expect(row.locator(".sl-theirs")).to_have_text("+3.41")
     choose(page, "Experiment", "Content against position: Zhong et al. (2019), Table 4")
     row = page.locator(".sl-beside tr").filter(has_text="α=1, β=0")
-    expect(row.locator(".sl-ours").first).to_have_text(f"{content_only['rouge1']:.2f}")
+    expect(row.locator(".sl-ours").first).to_contain_text(f"{content_only['rouge1']:.2f}")
     expect(row.locator(".sl-theirs")).to_have_text(["37.90", "15.69", "34.31"])
 
     page.get_by_role("link", name="Position").click()
@@ -162,3 +178,57 @@ def test_a_corpus_from_upload_to_compare_and_back(page, url):
     expect(page.get_by_text(f"{name} · 4 articles")).to_be_visible()
     page.get_by_role("button", name="Close").click()
     expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
+
+
+def test_compare_gets_the_reference_that_scored_and_back_finds_the_same_row(page, url):
+    found = [
+        {"id": genre, "article": one.article, "references": ["Nothing of the kind was said.", one.reference]}
+        for genre, one in samples().items()
+    ]
+    page.goto(f"{url}/corpus")
+    upload(page, "two.jsonl", "\n".join(map(json.dumps, found)).encode())
+    expect(page.get_by_text("two.jsonl · 4 articles")).to_be_visible()
+    page.get_by_role("tab", name="Where models differ").click()
+    choose(page, "This model", "lead")
+    names, note = page.locator(".sl-card .sl-name"), page.locator(".sl-card .sl-note").first
+    expect(names).to_have_text(["lead", "lstm-pointer", "Reference 2 of 2"])
+    choose(page, "Against", "deepchannel")
+    expect(names).to_have_text(["lead", "deepchannel", "Reference 2 of 2"])
+    widest = note.text_content()
+    page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 3.5 * 35})
+    expect(note).not_to_have_text(widest)
+    chosen = note.text_content()
+    sample = next(one for genre, one in samples().items() if f"article {genre}," in chosen)
+    score, *_ = rouge("\n".join(lines("lead", sample.article)), [sample.reference])
+    assert chosen.startswith(f"ROUGE-1 {score:.1f} ")
+
+    page.get_by_role("button", name="Open in Compare").click()
+    expect(page.get_by_role("textbox", name="Reference summary")).to_have_value(sample.reference)
+    page.go_back()
+    expect(names).to_have_text(["lead", "deepchannel", "Reference 2 of 2"])
+    expect(note).to_have_text(chosen)
+
+
+def test_a_reload_says_that_the_corpus_is_gone_unless_it_was_closed(page, url):
+    table = pd.DataFrame({"article": one.article, "summary": one.reference} for one in samples().values())
+    gone = page.get_by_text("Your corpus, excel.txt, is gone.")
+
+    def open_corpus():
+        upload(page, "excel.txt", table.to_csv(index=False, sep="\t").encode())
+        expect(page.get_by_text("excel.txt · 4 articles")).to_be_visible()
+        expect(gone).to_be_hidden()
+
+    page.goto(f"{url}/corpus")
+    open_corpus()
+    page.get_by_role("link", name="Summarize").click()
+    expect(page.get_by_role("textbox", name="Article")).to_be_visible()
+    page.reload()
+    page.get_by_role("link", name="Corpus").click()
+    expect(gone).to_be_visible()
+
+    open_corpus()
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
+    page.reload()
+    expect(page.locator(".sl-grid")).to_be_visible()
+    expect(gone).to_be_hidden()

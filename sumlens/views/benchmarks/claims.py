@@ -37,6 +37,7 @@ def show() -> None:
         width=720, persist_state="session",
     )  # fmt: skip
     shown = list(papers) if name == _EVERY else [name]
+    tables.say_if_outdated(*(results[one] for one in shown))
     st.html(_table({headings[one]: claims[one] for one in shown}))
     st.caption(results[shown[0]].tables["claims"].method)
     if name == _EVERY:
@@ -46,22 +47,26 @@ def show() -> None:
 
 
 def _table(groups: Mapping[str, Sequence[Row]]) -> str:
+    published = any(row["published_difference"] is not None for rows in groups.values() for row in rows)
     body = "".join(
-        f'<tr><th class="sl-source" colspan="6">{escape(heading)}</th></tr>{"".join(map(_row, rows))}'
+        f'<tr><th class="sl-source" colspan="6">{escape(heading)}</th></tr>'
+        + "".join(_row(row, published) for row in rows)
         for heading, rows in groups.items()
     )
+    theirs = '<th class="sl-theirs">Published</th>' if published else ""
     return (
         '<div class="sl-scroll"><table class="sl-table sl-beside sl-claims"><thead><tr><th></th><th>Verdict</th>'
         '<th>Measure</th><th class="sl-ours">Difference here</th><th class="sl-ours">Seed spread</th>'
-        f'<th class="sl-theirs">Published</th></tr></thead><tbody>{body}</tbody></table></div>'
+        f"{theirs}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 
 
-def _row(row: Row) -> str:
-    theirs = "" if row["published_difference"] is None else f"{row['published_difference']:+.2f}"
+def _row(row: Row, published: bool) -> str:
+    figure = "no figure" if row["published_difference"] is None else f"{row['published_difference']:+.2f}"
+    theirs = f'<td class="sl-theirs">{figure}</td>' if published else ""
     note = f"<br><small>{escape(row['note'])}</small>" if row["note"] else ""
     return (
         f'<tr><th>{escape(row["text"])}{note}</th><td class="{_SHADES.get(row["verdict"], "")}">{row["verdict"]}</td>'
         f'<td>{escape(row["measure"])}</td><td class="sl-ours">{with_interval(row, "difference", "+.2f")}</td>'
-        f'<td class="sl-ours">{row["spread"]:.2f}</td><td class="sl-theirs">{theirs}</td></tr>'
+        f'<td class="sl-ours">{row["spread"]:.2f}</td>{theirs}</tr>'
     )

@@ -13,6 +13,7 @@ def show() -> None:
         results = tables.shipped(name)
         st.subheader(results.title, anchor=False)
         tables.provenance(results)
+        tables.say_if_outdated(results)
         for key, table in results.tables.items():
             if table.rows:
                 box = st.expander(

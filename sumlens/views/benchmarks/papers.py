@@ -7,13 +7,15 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from sumlens.views.benchmarks import side_by_side
+from sumlens.views.benchmarks.side_by_side import OURS, THEIRS, Cells
 from sumlens.views.measured import scores, tables
-from sumlens.views.measured.axes import GREY, by_model, named_rows, tooltips
+from sumlens.views.measured.axes import GREY, HIGH, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
 from sumlens.views.measured.tables import direction, distinct, listed, with_interval
 from sumlens.views.style import counted
 from summarizers.evaluation.published import beside, published
 from summarizers.evaluation.results import Results, Row, Table
-from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
+from summarizers.evaluation.rouge import METRIC_NAMES
 from summarizers.evaluation.tables import OWN
 
 
@@ -21,6 +23,7 @@ def show(results: Results) -> None:
     rows = beside(results)
     metric = scores.metric_picker()
     drawn = [row for row in rows if row["model"] != "oracle"]
+    tables.say_if_outdated(results, models=distinct(rows, "model"))
     st.markdown(finding(rows, metric))
     st.altair_chart(_chart(drawn, metric))
     st.caption(
@@ -28,7 +31,12 @@ def show(results: Results) -> None:
         "◇ as published. In brackets: sentences a summary, where “2 or 3” is two for CNN and three for Daily Mail. "
         "The papers use another ROUGE program, so compare the Lead rows to see what that alone does."
     )
-    st.html(_table(rows))
+    side_by_side.table(
+        {
+            paper: [(tables.model_label(row["model"]), _cells(row)) for row in rows if row["paper"] == paper]
+            for paper in distinct(rows, "paper")
+        }
+    )
     for paper in published():
         st.caption(f"**{paper.name}.** {paper.note}")
     tables.download(rows, "beside-the-papers")
@@ -54,76 +62,55 @@ def _name(row: Row) -> str:
     return f"{row['model']} ({'own length' if row['sentences'] == OWN else row['sentences']})"
 
 
-def _chart(rows: Sequence[Row], metric: str) -> alt.LayerChart | alt.FacetChart:
+def _chart(rows: Sequence[Row], metric: str) -> Layers:
+    title = METRIC_NAMES[metric]
     data = pd.DataFrame(
-        {"name": _name(row), "model": row["model"], "paper": row["paper"], "ours": row[metric]}
-        | {"low": row[f"{metric}_low"], "high": row[f"{metric}_high"], "theirs": row[f"published_{metric}"]}
-        | {"interval": with_interval(row, metric)}
+        {"Model": row["model"], "With its length": _name(row)}
+        | estimate(row, metric, title)
+        | {"Published": row[f"published_{metric}"], "Paper": row["paper"]}
         for row in rows
     )
-    titles = {"name:N": "Model (sentences)", "interval:N": "Ours", "theirs:Q": "Published", "paper:N": "In"}
     base = alt.Chart(data).encode(
-        named_rows("name", data["name"].tolist()),
-        tooltip=tooltips(titles),
+        named_rows("With its length", list(map(_name, rows))), tooltip=tooltips("Model", INTERVAL, "Published", "Paper")
     )
     ours = base.encode(by_model(distinct(rows, "model")))
-    x = alt.X("ours:Q", title=METRIC_NAMES[metric]).scale(zero=False).axis(tickCount=8)
+    x = alt.X(f"{title}:Q", title=title).scale(zero=False).axis(tickCount=5)
     return alt.layer(
-        base.mark_rule(color=GREY, strokeDash=[2, 3]).encode(x, x2="theirs:Q"),
-        ours.mark_rule(strokeWidth=3).encode(x="low:Q", x2="high:Q"),
+        base.mark_rule(color=GREY, strokeDash=[2, 3]).encode(x, x2="Published:Q"),
+        ours.mark_rule(strokeWidth=3).encode(x=f"{LOW}:Q", x2=f"{HIGH}:Q"),
         ours.mark_circle(size=110, opacity=1).encode(x),
-        base.mark_point(shape="diamond", size=130, color=GREY, strokeWidth=2, opacity=1).encode(x="theirs:Q"),
+        base.mark_point(shape="diamond", size=130, color=GREY, strokeWidth=2, opacity=1).encode(x="Published:Q"),
     ).properties(height=alt.Step(28))
 
 
-def _table(rows: Sequence[Row]) -> str:
-    def side(kind: str, row: Row, prefix: str) -> str:
-        training = {None: "", 0: "none"}.get(size := row[f"{prefix}training"], f"{size or 0:,}")
-        cells = [*(f"{row[prefix + metric]:.2f}" for metric in METRICS), training]
-        return "".join(f'<td class="{kind}">{cell}</td>' for cell in cells)
-
-    def headings(kind: str, last: str) -> str:
-        return "".join(f'<th class="{kind}">{name}</th>' for name in ("ROUGE-1", "ROUGE-2", last, "Training articles"))
-
-    body = ""
-    for paper in distinct(rows, "paper"):
-        body += f'<tr><th class="sl-source" colspan="10">{escape(paper)}</th></tr>' + "".join(
-            f"<tr><th>{tables.model_label(row['model'])}</th><td>{row['sentences']}</td>"
-            f"{side('sl-ours', row, '')}{side('sl-theirs', row, 'published_')}</tr>"
-            for row in rows
-            if row["paper"] == paper
-        )
-    return (
-        '<div class="sl-scroll"><table class="sl-table sl-beside"><thead><tr><th colspan="2"></th>'
-        '<th class="sl-ours" colspan="4">Measured here</th><th class="sl-theirs" colspan="4">Published</th></tr>'
-        f"<tr><th></th><th>Sentences</th>{headings('sl-ours', 'ROUGE-Lsum')}{headings('sl-theirs', 'ROUGE-L')}</tr>"
-        f"</thead><tbody>{body}</tbody></table></div>"
-    )
+def _cells(row: Row) -> Cells:
+    sizes = {OURS: row["training"], THEIRS: row["published_training"]}
+    training = {
+        (side, "Training articles"): {None: "", 0: "none"}.get(size, f"{size or 0:,}") for side, size in sizes.items()
+    }
+    return {("", "Sentences"): row["sentences"]} | side_by_side.rouge_cells(row) | training
 
 
 def _additions(pairs: Table, rows: Sequence[Row], metric: str) -> None:
-    theirs = {row["model"]: row for row in rows}
-    body = ""
+    theirs, key, lines = {row["model"]: row for row in rows}, f"published_{metric}", []
     for row in pairs.rows:
         model, base = theirs.get(row["model"]), theirs.get(row["against"])
-        key = f"published_{metric}"
-        comparable = model and base and (model["sentences"] == OWN) == (row["sentences"] == OWN)
-        in_paper = f"{model[key] - base[key]:+.2f}" if comparable and model and base else "not reported"
-        verdict = {1: "helps", 0: "within noise", -1: "hurts"}[direction(row, metric)]
-        body += (
-            f"<tr><th>{escape(row['change'])}</th><th>{tables.model_label(row['model'])}</th>"
-            f"<td>{row['sentences']}</td><th>{tables.model_label(row['against'])}</th>"
-            f'<td class="sl-ours">{with_interval(row, metric, "+.2f")}</td><td class="sl-ours">{verdict}</td>'
-            f'<td class="sl-theirs">{in_paper}</td></tr>'
-        )
+        in_paper = ""
+        if model and base and (model["sentences"] == OWN) == (row["sentences"] == OWN):
+            in_paper = f"{model[key] - base[key]:+.2f}"
+        cells = {
+            ("", "Model"): tables.model_label(row["model"]),
+            ("", "Sentences"): row["sentences"],
+            ("", "Against"): tables.model_label(row["against"]),
+            (OURS, METRIC_NAMES[metric]): with_interval(row, metric, "+.2f"),
+            (OURS, "Verdict"): {1: "helps", 0: "within noise", -1: "hurts"}[direction(row, metric)],
+            (THEIRS, "Difference"): in_paper,
+        }
+        lines.append((escape(row["change"]), cells))
     st.subheader(pairs.title, anchor=False)
     st.caption(
         f"{pairs.method} Brackets hold 95% intervals over articles; each model was trained once. "
         "Zhong et al. take two sentences, not three, from CNN articles."
     )
-    st.html(
-        '<div class="sl-scroll"><table class="sl-table sl-beside"><thead><tr><th></th><th>Model</th><th>Sentences</th>'
-        f'<th>Against</th><th class="sl-ours" colspan="2">{METRIC_NAMES[metric]}, measured here</th>'
-        f'<th class="sl-theirs">Published</th></tr></thead><tbody>{body}</tbody></table></div>'
-    )
+    side_by_side.table({"": lines})
     tables.download(pairs.rows, "additions")

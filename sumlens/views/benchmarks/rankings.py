@@ -17,9 +17,10 @@ def show(results: Results) -> None:
         lengths = distinct((row for row in rows if row["corpus"] == corpus), "sentences")
         length = st.selectbox(
             "Sentences a summary", lengths, format_func=lambda length: _LENGTHS.get(length, length), width=260,
-            key=f"length-{corpus}", disabled=len(lengths) == 1,
+            key=f"length-{corpus}", disabled=len(lengths) == 1, persist_state="session",
         )  # fmt: skip
         metric = scores.metric_picker()
+    tables.say_if_outdated(results)
     if length == OWN:
         st.caption("Only the systems that choose their own length, against Lead at three sentences.")
     scores.ranking([row for row in rows if (row["corpus"], row["sentences"]) == (corpus, length)], metric)

@@ -1,6 +1,7 @@
 """Quality against speed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import altair as alt
 import pandas as pd
@@ -8,8 +9,20 @@ import streamlit as st
 
 from sumlens.views.benchmarks.rankings import at_usual_length
 from sumlens.views.measured import scores, tables
-from sumlens.views.measured.axes import GREY, by_model, spread
-from sumlens.views.measured.tables import distinct, listed, with_interval
+from sumlens.views.measured.axes import (
+    GREY,
+    HIGH,
+    INK,
+    INTERVAL,
+    LOW,
+    Layers,
+    by_model,
+    draw_wide,
+    estimate,
+    spread,
+    tooltips,
+)
+from sumlens.views.measured.tables import distinct, listed
 from summarizers.evaluation.results import Results, Row
 from summarizers.evaluation.rouge import METRIC_NAMES
 
@@ -20,15 +33,17 @@ def show(results: Results) -> None:
     quality = {row["model"]: row for row in usual if row["corpus"] == corpus}
     rows = [quality[row["model"]] | row for row in costs.rows]
     metric = scores.metric_picker()
+    tables.say_if_outdated(results)
     unbeaten = frontier(rows, metric)
     named = listed(f"{row['model']} ({row[metric]:.2f} in {row['ms']:.0f} ms)" for row in unbeaten)
     st.markdown(f"Up and to the left is better. On {corpus}, no model is both faster and better than {named}.")
-    st.altair_chart(_chart(rows, unbeaten, metric))
+    draw_wide(_chart(rows, unbeaten, metric))
     st.caption(
         f"{costs.method} It includes splitting the text, which is nearly all of Lead's time. "
         "Upright lines are 95% intervals, and the dashed one joins the unbeaten models."
     )
-    tables.download(rows, "quality-and-speed")
+    columns = {"model": costs.columns["model"], metric: results.tables["scores"].columns[metric]} | costs.columns
+    tables.show(replace(costs, columns=columns, rows=rows), "quality-and-speed")
     tables.provenance(results)
 
 
@@ -41,38 +56,35 @@ def frontier(rows: Sequence[Row], metric: str) -> list[Row]:
     return found
 
 
-def _chart(rows: Sequence[Row], unbeaten: Sequence[Row], metric: str) -> alt.LayerChart | alt.FacetChart:
+def _chart(rows: Sequence[Row], unbeaten: Sequence[Row], metric: str) -> Layers:
+    title = METRIC_NAMES[metric]
     data = pd.DataFrame(
-        {field: row[field] for field in ("model", "ms", "parameters", "training")}
-        | {"score": row[metric], "low": row[f"{metric}_low"], "high": row[f"{metric}_high"]}
-        | {"interval": with_interval(row, metric), "unbeaten": row in unbeaten}
+        {"Model": row["model"], "Milliseconds": row["ms"]}
+        | estimate(row, metric, title)
+        | {"Unbeaten": row in unbeaten}
         for row in rows
     )
     # Models of about one speed get their names in one column beside them, so that no name covers a point.
-    ordered = data["ms"].sort_values()
-    data["group"] = (ordered / ordered.shift() > 2.5).cumsum()
-    groups, gap = data.groupby("group"), (data["high"].max() - data["low"].min()) / 22
-    data["label_x"] = 1.25 * groups["ms"].transform("max")
-    data["label_y"] = groups["score"].transform(lambda scores: spread(scores.tolist(), gap))
-    scale = alt.Scale(type="log", domain=[0.85 * ordered.min(), 2.4 * ordered.max()], nice=False)
+    ordered = data["Milliseconds"].sort_values()
+    groups, gap = data.groupby((ordered / ordered.shift() > 2.5).cumsum()), (data[HIGH].max() - data[LOW].min()) / 22
+    places = data.assign(
+        label_x=1.25 * groups["Milliseconds"].transform("max"),
+        label_y=groups[title].transform(lambda scores: spread(scores.tolist(), gap)),
+    )
+    scale = alt.Scale(type="log", domain=[0.85 * ordered.min(), 5 * ordered.max()], nice=False)
     ticks = [step * 10**power for power in range(-1, 5) for step in (1, 2, 5)]
-    x = alt.X("ms:Q", title="Milliseconds an article (logarithmic)", scale=scale).axis(values=ticks, format="~g")
-    y = alt.Y("score:Q", title=METRIC_NAMES[metric]).scale(zero=False)
-    tooltip = [
-        alt.Tooltip("model:N", title="Model"),
-        alt.Tooltip("interval:N", title=METRIC_NAMES[metric]),
-        alt.Tooltip("ms:Q", title="Milliseconds", format=".1f"),
-        alt.Tooltip("parameters:Q", title="Trained parameters", format=","),
-        alt.Tooltip("training:Q", title="Training articles", format=","),
-    ]
-    base = alt.Chart(data)
-    marks = base.encode(by_model(distinct(rows, "model")), tooltip=tooltip)
+    x = alt.X("Milliseconds:Q", title="Milliseconds an article (logarithmic)", scale=scale)
+    x, y = x.axis(values=ticks, format="~g"), alt.Y(f"{title}:Q", title=title).scale(zero=False)
+    colours, labels = by_model(distinct(rows, "model")), alt.Chart(places)
+    marks = alt.Chart().encode(x, colours, tooltip=tooltips("Model", INTERVAL, "Milliseconds"))
+    best = alt.Chart().transform_filter("datum.Unbeaten")
     return alt.layer(
-        base.transform_filter("datum.unbeaten").mark_line(color=GREY, strokeDash=[5, 4], opacity=0.6).encode(x, y),
-        marks.mark_rule(opacity=0.55).encode(x, y, x2="label_x:Q", y2="label_y:Q"),
-        marks.mark_rule(strokeWidth=2).encode(x, y="low:Q", y2="high:Q"),
-        marks.mark_circle(size=130, opacity=1).encode(x, y),
-        base.mark_text(align="left", dx=5, color=GREY, fontSize=13).encode(
-            x="label_x:Q", y="label_y:Q", text="model:N"
+        best.mark_line(color=GREY, strokeDash=[5, 4], opacity=0.6).encode(x, y),
+        labels.mark_rule(opacity=0.55).encode(x, y, colours, x2="label_x:Q", y2="label_y:Q"),
+        marks.mark_rule(strokeWidth=2).encode(y=f"{LOW}:Q", y2=f"{HIGH}:Q"),
+        marks.mark_circle(size=130, opacity=1).encode(y),
+        labels.mark_text(align="left", dx=5, color=INK, fontSize=13).encode(
+            x="label_x:Q", y="label_y:Q", text="Model:N"
         ),
+        data=data,
     ).properties(height=500)

@@ -10,8 +10,11 @@ from sumlens.views.corpus import differences
 from sumlens.views.corpus.work import WHOLE, Report
 from sumlens.views.measured import lengths, positions, scores
 from sumlens.views.measured.tables import show as show_table
+from sumlens.views.style import counted
 from summarizers.evaluation import tables
 from summarizers.evaluation.results import Column
+
+_TAB, _KEPT_TAB = "corpus-tab", "corpus-kept-tab"
 
 
 def show(report: Report) -> None:
@@ -23,8 +26,29 @@ def show(report: Report) -> None:
             "nothing to compare. If the articles are longer than that, check which column is read as the article."
         )
         return
+    if not _references_fit(report):
+        return
     views = {"Scores": _scores, "Position": _positions, "Length": _lengths, "Where models differ": _differences}
-    navigation.tabs({title: partial(view, report) for title, view in views.items()}, "corpus-tab")
+    # Tabs have no persist_state, so the open one is kept under a second key while the user is on another page.
+    st.session_state.setdefault(_TAB, st.session_state.get(_KEPT_TAB, "Scores"))
+    st.session_state[_KEPT_TAB] = st.session_state[_TAB]
+    navigation.tabs({title: partial(view, report) for title, view in views.items()}, _TAB)
+
+
+def _references_fit(report: Report) -> bool:
+    """Says so if references share no word with their articles. If most don't, no score or position means anything."""
+    scores = [record.rouge[0] for record in report.whole.records["oracle"]]
+    unmatched = scores.count(0)
+    fit = 2 * unmatched <= len(scores)
+    finding = f"In {unmatched:,} of {counted(len(scores), 'article')}, the summary shares no word with the article"
+    if not fit:
+        st.error(
+            f"{finding}, so the models can't be compared. ROUGE reads only the letters a to z and digits. "
+            "Check that the summaries are in English, and which column is read as the summary."
+        )
+    elif unmatched:
+        st.warning(f"{finding}, so every model scores 0 there.")
+    return fit
 
 
 def _domain(report: Report) -> str:
@@ -43,7 +67,7 @@ def _scores(report: Report) -> None:
 
 
 def _positions(report: Report) -> None:
-    positions.panels(report.table(tables.positions).rows, "Domain", "corpus")
+    positions.panels(report.table(tables.positions).rows, "Domain", "corpus", caveats={})
     sizes = report.table(tables.corpora)
     st.caption(sizes.method)
     show_table(replace(sizes, columns=sizes.columns | {"corpus": Column("Domain")}), "domains")

@@ -1,19 +1,35 @@
-"""What the charts share."""
+"""What the charts share. Their columns are named for a reader, who sees them under "Show data"."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import altair as alt
 import numpy as np
+import streamlit as st
 from scipy.optimize import isotonic_regression
 
+from sumlens.views.measured.tables import with_interval
 from sumlens.views.style import colour
+from summarizers.evaluation.results import Row
 
 GREY = "#808495"  # legible on light and on dark
+INK = "currentColor"  # the page's own, for text
+INTERVAL, LOW, HIGH = "With its 95% interval", "Interval from", "Interval to"
+Layers = alt.LayerChart | alt.FacetChart
+
+
+def estimate(row: Row, key: str, title: str, form: str = ".2f") -> Row:
+    """A chart's columns for a figure and its interval."""
+    return {title: row[key], LOW: row[f"{key}_low"], HIGH: row[f"{key}_high"], INTERVAL: with_interval(row, key, form)}
+
+
+def draw_wide(chart: Layers) -> None:
+    """For a chart whose labels need room. On a narrow screen it scrolls sideways."""
+    st.container(key="wide-chart").altair_chart(chart)
 
 
 def by_model(models: Sequence[str], *, legend: bool = False) -> alt.Color:
-    key = alt.Legend(title=None, orient="right", labelLimit=220, symbolOpacity=1) if legend else None
-    return alt.Color("model:N", legend=key).scale(domain=list(models), range=[colour(model) for model in models])
+    key = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=220, symbolOpacity=1) if legend else None
+    return alt.Color("Model:N", legend=key).scale(domain=list(models), range=[colour(model) for model in models])
 
 
 def named_rows(field: str, names: Sequence[str]) -> alt.Y:
@@ -21,9 +37,8 @@ def named_rows(field: str, names: Sequence[str]) -> alt.Y:
     return alt.Y(f"{field}:N", title=None, axis=axis).scale(domain=list(names))
 
 
-def tooltips(titles: Mapping[str, str]) -> list[alt.Tooltip]:
-    """From titles by field."""
-    return [alt.Tooltip(field, title=title) for field, title in titles.items()]
+def tooltips(*columns: str) -> list[alt.Tooltip]:
+    return [alt.Tooltip(f"{column}:N") for column in columns]
 
 
 def spread(places: Sequence[float], gap: float) -> list[float]:

@@ -18,11 +18,11 @@ def card(title: str, note: str, model: str, document: Document, picks: Iterable[
     )
 
 
-def reference(text: str) -> str:
+def reference(title: str, text: str) -> str:
     lines = "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
     return (
-        '<section class="sl-card sl-reference" style="--model: #8884"><div class="sl-name">Reference</div>'
-        f'<p class="sl-note">The summary in the file</p>{lines}</section>'
+        f'<section class="sl-card sl-reference" style="--model: #8884"><div class="sl-name">{title}</div>'
+        f'<p class="sl-note">A summary in the file</p>{lines}</section>'
     )
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views.measured import tables
-from sumlens.views.measured.axes import GREY, by_model, named_rows, tooltips
-from sumlens.views.measured.tables import direction, distinct, listed, with_interval
+from sumlens.views.measured.axes import GREY, HIGH, INK, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
+from sumlens.views.measured.tables import direction, distinct, interval, listed, with_interval
 from sumlens.views.style import counted, literal
 from summarizers.evaluation.results import Row
 from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
@@ -32,12 +32,12 @@ def ranking(rows: Sequence[Row], metric: str) -> None:
     """Rows of one corpus at one length. The oracle, which would squeeze the rest together, is only named."""
     ranked = sorted((row for row in rows if row["model"] != "oracle"), key=lambda row: -row[metric])
     st.markdown(literal(verdict(rows, metric)))
-    left, right = st.columns(2, gap="large")
+    left, right = st.container(key="ranking").columns(2, gap="large")
     left.altair_chart(_intervals(ranked, metric, METRIC_NAMES[metric]))
-    right.altair_chart(_intervals(ranked, f"{metric}_gain", f"{METRIC_NAMES[metric]} over Lead, on the same articles"))
+    right.altair_chart(_intervals(ranked, f"{metric}_gain", f"{METRIC_NAMES[metric]} over Lead"))
     st.caption(
-        "Lines are 95% intervals. Judge by the right-hand chart: comparing article by article cancels how hard "
-        "each one is. A line that misses zero is a clear difference from Lead, which just takes the first sentences."
+        "Lines and brackets are 95% intervals. Judge by the second chart: comparing article by article cancels how "
+        "hard each one is. A line that misses zero is a clear difference from Lead, which takes the first sentences."
     )
     tables.download(rows, "ranking")
 
@@ -45,8 +45,12 @@ def ranking(rows: Sequence[Row], metric: str) -> None:
 def verdict(rows: Sequence[Row], metric: str) -> str:
     found = {row["model"]: row for row in sorted(rows, key=lambda row: -row[metric])}
     oracle = found.pop("oracle", None)
-    best, articles = next(iter(found.values())), rows[0]["articles"]
-    parts = [f"On {counted(articles, 'article')}, {best['model']} scores highest, with {best[metric]:.2f}."]
+    top, articles = round(max(row[metric] for row in found.values()), 2), rows[0]["articles"]
+    if not top:
+        return f"On {counted(articles, 'article')}, every model scores 0, so there is nothing to rank."
+    best = [name for name, row in found.items() if round(row[metric], 2) == top]
+    place = "scores highest" if len(best) == 1 else "tie for the highest score"
+    parts = [f"On {counted(articles, 'article')}, {listed(best)} {place}, with {top:.2f}."]
     del found["lead"]
     if articles < tables.FEWEST_TO_JUDGE:
         parts.append("That is too few articles to rank models by, whatever the intervals suggest.")
@@ -59,27 +63,26 @@ def verdict(rows: Sequence[Row], metric: str) -> str:
     return " ".join(parts)
 
 
-def _intervals(rows: Sequence[Row], key: str, title: str) -> alt.LayerChart | alt.FacetChart:
+def _intervals(rows: Sequence[Row], key: str, title: str) -> Layers:
     gain = key.endswith("_gain")
-    form = "+.2f" if gain else ".2f"
     data = pd.DataFrame(
-        {"model": row["model"], "value": row[key], "low": row[f"{key}_low"], "high": row[f"{key}_high"]}
-        | {"label": format(row[key], form), "interval": with_interval(row, key, form), "words": round(row["words"])}
+        {"Model": row["model"], "Words a summary": round(row["words"])}
+        | estimate(row, key, title, "+.2f" if gain else ".2f")
         for row in rows
     )
-    low, high = data["low"].min(), data["high"].max()
+    low, high = data[LOW].min(), data[HIGH].max()
     room = high - low or 1
-    x = alt.X("low:Q", title=title).scale(domain=[low - room / 30, high + room / 30], nice=False, zero=False)
-    tooltip = tooltips({"model:N": "Model", "interval:N": title, "words:Q": "Words a summary"})
+    x = alt.X(f"{LOW}:Q", title=title).scale(domain=[low - room / 30, high + room / 30], nice=False, zero=False)
     models = distinct(rows, "model")
-    base = alt.Chart().encode(named_rows("model", models), tooltip=tooltip)
+    base = alt.Chart().encode(named_rows("Model", models), tooltip=tooltips("Model", INTERVAL, "Words a summary"))
+    two_lines = base.transform_calculate(lines=f"split(replace(datum['{INTERVAL}'], ' ', '|'), '|')")
     layers = [
-        base.mark_rule(strokeWidth=3).encode(x.axis(tickCount=6), by_model(models), x2="high:Q"),
-        base.mark_circle(size=110, opacity=1).encode(by_model(models), x="value:Q"),
-        base.mark_text(x="width", dx=48, align="right", color=GREY, fontSize=13, fontWeight=600).encode(text="label:N"),
+        base.mark_rule(strokeWidth=3).encode(x.axis(tickCount=4), by_model(models), x2=f"{HIGH}:Q"),
+        base.mark_circle(size=110, opacity=1).encode(by_model(models), x=f"{title}:Q"),
+        two_lines.mark_text(x="width", dx=88, dy=-6, align="right", color=INK, fontSize=12).encode(text="lines:N"),
     ]
     zero = [alt.Chart().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))] if gain else []
-    return alt.layer(*layers, *zero, data=data).properties(height=alt.Step(30))
+    return alt.layer(*layers, *zero, data=data).properties(height=alt.Step(36))
 
 
 def grid(rows: Sequence[Row], metric: str) -> None:
@@ -99,9 +102,9 @@ def grid(rows: Sequence[Row], metric: str) -> None:
         for model in models
     )
     st.caption(
-        f"Each cell has {METRIC_NAMES[metric]}, and under it the difference from Lead. Blue is clearly above Lead, "
-        f"orange clearly below, and grey within noise or on under {tables.FEWEST_TO_JUDGE} articles. "
-        "A column's best is bold, leaving the oracle aside. Hover for the intervals."
+        f"Each cell has {METRIC_NAMES[metric]}, and under it the difference from Lead, with the 95% interval of that. "
+        f"Blue is clearly above Lead, orange clearly below, and grey within noise or on under "
+        f"{tables.FEWEST_TO_JUDGE} articles. A column's best is bold, leaving the oracle aside."
     )
     st.html(
         f'<div class="sl-scroll"><table class="sl-table sl-grid"><thead><tr><th></th>{head}</tr></thead>'
@@ -117,6 +120,6 @@ def _cell(row: Row, metric: str, best: float) -> str:
         f"{row['model']} on {row['corpus']}, sentences: {row['sentences']}\n"
         f"{METRIC_NAMES[metric]}: {with_interval(row, metric)}\nOver Lead: {with_interval(row, key, '+.2f')}"
     )
-    gain = "" if row["model"] == "lead" else f"<small>{row[key]:+z.1f}</small>"
+    gain = "" if row["model"] == "lead" else f"<small>{row[key]:+z.1f}<br>{interval(row, key, '+z.1f')}</small>"
     shade = min(1, abs(row[key]) / _DEEPEST) ** 0.5
     return f'<td class="{kind}" style="--shade: {shade:.2f}" title="{escape(title)}">{row[metric]:.1f}{gain}</td>'

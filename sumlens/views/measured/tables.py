@@ -1,6 +1,6 @@
 """Results files and their tables, as frames and on the page."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from html import escape
 from pathlib import Path
 
@@ -11,9 +11,11 @@ from sumlens.views.downloads import csv_button
 from sumlens.views.style import colour, literal
 from summarizers import InputError
 from summarizers.evaluation.results import Column, Results, Row, Table, read_results
+from summarizers.evaluation.stamps import replaced_checkpoints
+from summarizers.text.document import TEXT_VERSION
 
 FEWEST_TO_JUDGE = 20  # articles; with fewer, a bootstrap interval is too narrow to trust
-_ENDS = ("", "_low", "_high")
+_LETTER, _WIDEST = 7, 400  # pixels
 
 
 def add_style() -> None:
@@ -33,14 +35,30 @@ def provenance(results: Results) -> None:
     st.caption(f"Measured by `{results.command}`.{quick}")
 
 
+def say_if_outdated(*measured: Results, models: Collection[str] | None = None) -> None:
+    """A line on how these figures predate the app. `models` are those whose figures are shown, if not all."""
+    replaced = dict.fromkeys(name for results in measured for name in replaced_checkpoints(results))
+    versions = sorted({str(results.text_version) for results in measured} - {str(TEXT_VERSION)})
+    causes = []
+    if names := [name for name in replaced if models is None or name in models]:
+        causes.append(f"with an older checkpoint of {listed(names)} than the one shipped")
+    if versions:
+        causes.append(f"under version {listed(versions)} of the rules that split text, which are now at {TEXT_VERSION}")
+    if causes:
+        st.caption(f":material/history: Figures here were measured {', and '.join(causes)}.")
+
+
 def direction(row: Row, key: str) -> int:
     """1 or -1 for a difference whose interval lies to one side of zero; otherwise 0."""
     return 0 if row["articles"] < FEWEST_TO_JUDGE else (row[f"{key}_low"] > 0) - (row[f"{key}_high"] < 0)
 
 
 def with_interval(row: Row, key: str, form: str = ".2f") -> str:
-    value, low, high = (format(row[key + end], form) for end in _ENDS)
-    return f"{value} [{low}, {high}]"
+    return f"{row[key]:{form}} {interval(row, key, form)}"
+
+
+def interval(row: Row, key: str, form: str = ".2f") -> str:
+    return f"[{row[f'{key}_low']:{form}}, {row[f'{key}_high']:{form}}]"
 
 
 def distinct(rows: Iterable[Row], key: str) -> list[str]:
@@ -58,14 +76,14 @@ def model_label(model: str) -> str:
 
 
 def download(rows: Iterable[Row], name: str) -> None:
-    """A list in a cell becomes a column for each item."""
+    """A list in a cell becomes a column for each item. A column without any value is left out."""
 
     def flat(row: Row) -> Row:
         lists = {key: value for key, value in row.items() if isinstance(value, list)}
         items = {f"{key}_{n}": item for key, value in lists.items() for n, item in enumerate(value, start=1)}
         return {key: value for key, value in row.items() if key not in lists} | items
 
-    csv_button(pd.DataFrame(map(flat, rows)), name)
+    csv_button(pd.DataFrame(map(flat, rows)).dropna(axis=1, how="all"), name)
 
 
 def show(table: Table, name: str) -> None:
@@ -75,11 +93,13 @@ def show(table: Table, name: str) -> None:
     for key, column in table.columns.items():
         cells[key] = [row.get(key) for row in table.rows]
         config[key] = _column_config(column, cells[key])
-        if all(f"{key}_low" in row for row in table.rows):
-            cells[f"{key}_interval"] = [with_interval(row, key, _form(column)).partition(" ")[2] for row in table.rows]
+        ends = [None if row.get(f"{key}_low") is None else interval(row, key, _form(column)) for row in table.rows]
+        if any(ends):
+            cells[f"{key}_interval"] = list(ends)
             config[f"{key}_interval"] = "95% interval"
-    height = "content" if len(table.rows) <= 15 else "auto"
-    st.dataframe(pd.DataFrame(cells), hide_index=True, column_config=config, height=height)  # type: ignore[call-overload]
+    height = "content" if len(table.rows) <= 25 else "auto"
+    frame = pd.DataFrame(cells).dropna(axis=1, how="all")
+    st.dataframe(frame, hide_index=True, column_config=config, height=height, placeholder="–")  # type: ignore[call-overload]
     download(table.rows, name)
 
 
@@ -91,5 +111,6 @@ def _column_config(column: Column, values: list[object]) -> object:
     if any(isinstance(value, list) for value in values):
         return st.column_config.BarChartColumn(column.label, y_min=0, width="medium", color="#808495")
     if any(isinstance(value, str) for value in values):
-        return column.label
+        longest = max(len(str(text)) for text in [column.label, *values])  # Streamlit's own width cuts the longest few
+        return st.column_config.TextColumn(column.label, width=min(_LETTER * longest + 20, _WIDEST))
     return st.column_config.NumberColumn(column.label, format="%,d" if column.digits is None else f"%{_form(column)}")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from sumlens.samples import samples
 from sumlens.views import controls, results
 from sumlens.views.style import counted, literal
 from summarizers import InputError
@@ -13,7 +12,7 @@ from summarizers.evaluation.probes import Probe, probe
 from summarizers.text.document import Document
 
 MOST_SENTENCES = 80
-_SAMPLE, _PICKS, _LONGEST_TOOLTIP = "News", 3, 600
+_PICKS, _LONGEST_TOOLTIP = 3, 600
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def inputs() -> tuple[Subject | None, list[str]]:
     """None, once the reason is shown, if the article can't be probed; and the chosen models that could be loaded."""
     left, right = st.columns([3, 2], gap="large", vertical_alignment="bottom")
     with left:
-        text = controls.article_input(height=120)
+        controls.article_input(height=120)
     with right:
         offered = list(results.sources())
         names = st.multiselect(
@@ -54,10 +53,7 @@ def inputs() -> tuple[Subject | None, list[str]]:
             persist_state="session",
         )  # fmt: skip
         st.button("Probe", type="primary")  # the click takes the focus from the text box, which sends its text
-    if not text.strip():
-        text = samples()[_SAMPLE].article
-        st.caption(f":material/info: You have no article yet, so this page shows the fictional {_SAMPLE} sample.")
-    return _subject(text), [name for name in names if _loads(name)]
+    return _subject(controls.article_or_sample().text), [name for name in names if _loads(name)]
 
 
 def _subject(text: str) -> Subject | None:

@@ -1,6 +1,7 @@
 """Positional bias in the shipped results: where the best sentences lie, and what that leaves for a model to gain."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import altair as alt
 import numpy as np
@@ -9,10 +10,23 @@ import streamlit as st
 from scipy.stats import spearmanr
 
 from sumlens.views.measured import positions, scores, tables
-from sumlens.views.measured.axes import GREY, by_model, spread, tooltips
-from sumlens.views.measured.tables import distinct, listed, with_interval
-from summarizers.evaluation.position import BINS
-from summarizers.evaluation.results import Row
+from sumlens.views.measured.axes import (
+    GREY,
+    HIGH,
+    INK,
+    INTERVAL,
+    LOW,
+    Layers,
+    by_model,
+    draw_wide,
+    estimate,
+    spread,
+    tooltips,
+)
+from sumlens.views.measured.tables import distinct, listed
+from sumlens.views.position import caveats
+from summarizers.evaluation.position import first_fifth
+from summarizers.evaluation.results import Column, Row
 from summarizers.evaluation.rouge import METRIC_NAMES
 
 _FIRST_SHOWN = ("wordcover", "lstm-pointer", "deepchannel", "lexrank")
@@ -20,26 +34,43 @@ _CHANCE = 0.05  # a rank correlation that chance would reach more often than thi
 
 
 def where_picks_lie() -> None:
-    results = tables.shipped("position-bias")
-    corpora, rows = results.tables["corpora"], results.tables["positions"].rows
-    by_bias = sorted(corpora.rows, key=lambda row: row["pos_bias"])
-    opening = {row["corpus"]: sum(row["shares"][: BINS // 5]) for row in rows if row["model"] == "oracle"}
-    low, high = by_bias[0]["corpus"], by_bias[-1]["corpus"]
+    measured = tables.shipped("position-bias"), tables.shipped("position-genres")
+    sizes, rows = ([row for one in measured for row in one.tables[key].rows] for key in ("corpora", "positions"))
+    opening = {row["corpus"]: first_fifth(row["shares"]) for row in rows if row["model"] == "oracle"}
+    sizes.sort(key=lambda row: -opening[row["corpus"]])
+    marked = caveats.by_corpus(sizes)
+    high, *_, low = (row["corpus"] for row in sizes if row["corpus"] not in marked)
     st.markdown(
-        f"The best sentences are most bunched in **{low}**, where {opening[low]:.0%} of the oracle's picks lie in the "
-        f"first fifth of the text, and most evenly spread in **{high}**, where {opening[high]:.0%} do. "
-        "A line that follows the bars is a model that looks in the right places."
+        "If position said nothing, 20% of the oracle's picks would lie in the first fifth of a text. Among the corpora "
+        f"without a caveat, the share is highest in **{high}**, at {opening[high]:.0%}, and lowest in **{low}**, at "
+        f"{opening[low]:.0%}. A line that follows the bars is a model that looks in the right places; a panel has none "
+        "where only the baselines were run."
     )
-    positions.panels(rows, "Corpus", "position")
-    st.subheader(corpora.title, anchor=False)
-    st.caption(f"Test splits. {corpora.method} Zhong et al. report 1.8 to 3.0 for other news sources.")
-    tables.show(corpora, "corpora")
-    tables.provenance(results)
+    caveats.explain(marked)
+    tables.say_if_outdated(*measured)
+    positions.panels(rows, "Corpus", "position", marked)
+
+    table = measured[-1].tables["corpora"]
+    st.subheader(table.title, anchor=False)
+    st.caption(f"Test splits. {table.method} Zhong et al. report 1.8 to 3.0 for other news sources.")
+    columns = {
+        "corpus": table.columns["corpus"],
+        "first_fifth": Column("First fifth (%)", 0),
+        "caveat": Column("Caveat"),
+    }
+    sizes = [
+        row | {"first_fifth": 100 * opening[row["corpus"]], "caveat": ", ".join(marked.get(row["corpus"], []))}
+        for row in sizes
+    ]
+    tables.show(replace(table, columns=columns | table.columns, rows=sizes), "corpora")
+    for results in measured:
+        tables.provenance(results)
 
 
 def gain_against_bias() -> None:
     results = tables.shipped("main")
-    corpora = {row["corpus"]: row for row in tables.shipped("position-bias").tables["corpora"].rows}
+    biases = tables.shipped("position-bias")
+    corpora = {row["corpus"]: row for row in biases.tables["corpora"].rows}
     rows = [
         row | {"pos_bias": corpus["pos_bias"]}
         for row in results.tables["scores"].rows
@@ -53,12 +84,15 @@ def gain_against_bias() -> None:
     with st.container(horizontal=True, gap="medium"):
         metric = scores.metric_picker()
         default = [model for model in _FIRST_SHOWN if model in models]
-        chosen = st.multiselect("Models", models, default, key="gain-models", persist_state="session")
+        chosen = st.multiselect("Models", models, default, key="gain-models", wrap=True, persist_state="session")
     if not chosen:
         st.info("Choose at least one model.")
         return
-    st.altair_chart(_scatter([row for row in rows if row["model"] in chosen], chosen, metric))
+    tables.say_if_outdated(results, biases, models=chosen)
+    marked = caveats.by_corpus(corpora.values())
+    draw_wide(_scatter([row for row in rows if row["model"] in chosen], chosen, metric, marked))
     st.caption(f"Upright lines are 95% intervals, and dashed ones each model's trend. {positions.POS_BIAS}")
+    caveats.explain(marked)
     st.markdown(trends(rows, chosen, metric))
     st.caption("The papers' models here saw only CNN/DailyMail. wordcover trained on every corpus shown.")
     tables.download(rows, "gain-against-bias")
@@ -80,40 +114,38 @@ def _trend(bias: Sequence[float], gains: Sequence[float]) -> tuple[str, float]:
     return ("grows" if correlation > 0 else "shrinks") if chance < _CHANCE else "shows no clear trend", correlation
 
 
-def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str) -> alt.LayerChart | alt.FacetChart:
-    key, title = f"{metric}_gain", f"{METRIC_NAMES[metric]} over Lead"
+def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str, marked: Collection[str]) -> Layers:
+    title = f"{METRIC_NAMES[metric]} over Lead"
     data = pd.DataFrame(
-        {field: row[field] for field in ("model", "corpus", "pos_bias")}
-        | {"gain": row[key], "low": row[f"{key}_low"], "high": row[f"{key}_high"]}
-        | {"interval": with_interval(row, key, "+.2f")}
+        {"Model": row["model"], "Corpus": row["corpus"], "PosBias": row["pos_bias"]}
+        | estimate(row, f"{metric}_gain", title, "+.2f")
         for row in rows
     )
-    x, backdrop = bias_axis(data)
-    y = alt.Y("gain:Q", title=title).axis(tickCount=6)
-    titles = {"model:N": "Model", "corpus:N": "Corpus", "interval:N": title, "pos_bias:Q": "PosBias"}
-    marks = alt.Chart(data).encode(x, by_model(models, legend=True))
+    x, backdrop = bias_axis(data, marked)
+    y = alt.Y(f"{title}:Q", title=title).axis(tickCount=6)
+    marks = alt.Chart().encode(x, by_model(models, legend=True))
+    trend = marks.transform_regression("PosBias", title, groupby=["Model"])
     return alt.layer(
         *backdrop,
-        marks.transform_regression("pos_bias", "gain", groupby=["model"])
-        .mark_line(strokeDash=[5, 4], opacity=0.6)
-        .encode(y),
-        marks.mark_rule(strokeWidth=2, opacity=0.6).encode(y="low:Q", y2="high:Q"),
-        marks.mark_circle(size=90, opacity=1).encode(y, tooltip=tooltips(titles)),
-    ).properties(height=540)
+        trend.mark_line(strokeDash=[5, 4], opacity=0.6).encode(y),
+        marks.mark_rule(strokeWidth=2, opacity=0.6).encode(y=f"{LOW}:Q", y2=f"{HIGH}:Q"),
+        marks.mark_circle(size=90, opacity=1).encode(y, tooltip=tooltips("Model", "Corpus", INTERVAL, "PosBias")),
+        data=data,
+    ).properties(height=600)
 
 
-def bias_axis(data: pd.DataFrame) -> tuple[alt.X, list[alt.Chart]]:
-    """The PosBias axis, and layers that name each corpus on it and draw zero."""
-    names = data[["corpus", "pos_bias"]].drop_duplicates()
-    gap = (np.ptp(names["pos_bias"]) or 1) / 36
-    names["label"] = spread(names["pos_bias"].tolist(), gap)
+def bias_axis(data: pd.DataFrame, marked: Collection[str]) -> tuple[alt.X, list[alt.Chart]]:
+    """The PosBias axis, and layers that name each corpus on it and draw zero. Those marked get an asterisk."""
+    names = data[["Corpus", "PosBias"]].drop_duplicates()
+    names["Corpus"] = [f"{corpus} *" if corpus in marked else corpus for corpus in names["Corpus"]]
+    gap = (np.ptp(names["PosBias"]) or 1) / 24
+    names["label"] = spread(names["PosBias"].tolist(), gap)
     scale = alt.Scale(domain=[names["label"].min() - gap, names["label"].max() + 2 * gap], nice=False, zero=False)
-    x = alt.X("pos_bias:Q", title="PosBias (higher means more evenly spread)", scale=scale).axis(
-        tickCount=8, grid=False
-    )
+    x = alt.X("PosBias:Q", title="PosBias (higher means more evenly spread)", scale=scale).axis(tickCount=8, grid=False)
     labels = alt.Chart(names)
     return x, [
         labels.mark_rule(color=GREY, opacity=0.25).encode(x),
-        labels.mark_text(color=GREY, align="left", angle=320, y=-6, fontSize=12).encode(x="label:Q", text="corpus:N"),
+        labels.mark_rule(color=GREY, opacity=0.5).encode(x, x2="label:Q", y=alt.value(0), y2=alt.value(-14)),
+        labels.mark_text(color=INK, align="left", angle=315, y=-18, fontSize=12).encode(x="label:Q", text="Corpus:N"),
         alt.Chart(names[:1]).mark_rule(color=GREY).encode(y=alt.datum(0)),
     ]

@@ -9,7 +9,7 @@ import streamlit as st
 from sumlens.views import results
 from sumlens.views.downloads import csv_button
 from sumlens.views.measured import cards
-from sumlens.views.measured.axes import GREY
+from sumlens.views.measured.axes import GREY, Layers
 from sumlens.views.position.article import Subject
 from sumlens.views.style import colour
 
@@ -28,39 +28,40 @@ def show(subject: Subject, names: Sequence[str]) -> None:
         return
     left, right = st.columns([3, 2], gap="large")
     with left:
-        columns = st.columns(3, gap="medium")
-        name = columns[0].selectbox("Transformer", able, key="mixed")
+        name = st.selectbox("Transformer", able, width=260, key="mixed", persist_state="session")
         alpha, beta = (
             column.select_slider(label, _WEIGHTS, 1.0, format_func="{:g}".format, key=key, persist_state="session")
-            for column, key, label in zip(columns[1:], ("alpha", "beta"), ("α, the words", "β, position"), strict=True)
+            for column, key, label in zip(
+                st.columns(2), ("alpha", "beta"), ("α, the words", "β, position"), strict=True
+            )
         )
         trained, mixed = subject.probe(name), subject.probe(name, alpha=alpha, beta=beta)
         table = pd.DataFrame(
-            {"sentence": index + 1, "score": mixed.scores[index], "picked": index in mixed.picks}
-            | {"score_as_trained": trained.scores[index], "text": subject.text(index)}
+            {"Sentence": index + 1, "Score": mixed.scores[index], "Picked": index in mixed.picks}
+            | {"Score as trained": trained.scores[index], "Text": subject.text(index)}
             for index in subject.order
         )
         st.altair_chart(_chart(table, name))
         st.caption("Bars are the scores at this mix, and solid ones are the picks. Dashes mark the scores as trained.")
-        csv_button(table.assign(model=name, alpha=alpha, beta=beta), "alpha-and-beta")
+        csv_button(table.assign(Model=name, Alpha=alpha, Beta=beta), "alpha-and-beta")
     note = f"{name} keeps {len(set(mixed.picks) & set(trained.picks))} of the {subject.picks} that it picks as trained."
     if mixed == trained:
         note = "This is how it was trained. Move a slider to see what changes."
     right.html(cards.card(f"At α = {alpha:g} and β = {beta:g}", note, name, subject.document, mixed.picks))
 
 
-def _chart(table: pd.DataFrame, name: str) -> alt.LayerChart | alt.FacetChart:
+def _chart(table: pd.DataFrame, name: str) -> Layers:
     base = alt.Chart(table).encode(
-        alt.X("sentence:O", title="Sentence").axis(labelAngle=0, labelOverlap=True),
+        alt.X("Sentence:O").axis(labelAngle=0, labelOverlap=True),
         tooltip=[
-            alt.Tooltip("sentence:O", title="Sentence"),
-            alt.Tooltip("score:Q", title="Score", format=".3f"),
-            alt.Tooltip("score_as_trained:Q", title="As trained", format=".3f"),
-            alt.Tooltip("text:N", title="Text"),
+            alt.Tooltip("Sentence:O"),
+            alt.Tooltip("Score:Q", format=".3f"),
+            alt.Tooltip("Score as trained:Q", format=".3f"),
+            alt.Tooltip("Text:N"),
         ],
     )
-    solid = alt.when("datum.picked").then(alt.value(1)).otherwise(alt.value(0.35))
+    solid = alt.when("datum.Picked").then(alt.value(1)).otherwise(alt.value(0.35))
     return alt.layer(
-        base.mark_bar(color=colour(name)).encode(alt.Y("score:Q", title="Score"), opacity=solid),
-        base.mark_tick(color=GREY, thickness=2, opacity=1).encode(y="score_as_trained:Q"),
+        base.mark_bar(color=colour(name)).encode(alt.Y("Score:Q", title="Score"), opacity=solid),
+        base.mark_tick(color=GREY, thickness=2, opacity=1).encode(y="Score as trained:Q"),
     ).properties(height=260)

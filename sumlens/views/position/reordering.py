@@ -9,7 +9,7 @@ import streamlit as st
 
 from sumlens.views.downloads import csv_button
 from sumlens.views.measured import cards
-from sumlens.views.measured.axes import by_model, named_rows, tooltips
+from sumlens.views.measured.axes import Layers, by_model, draw_wide, named_rows, tooltips
 from sumlens.views.measured.tables import listed
 from sumlens.views.position.article import Subject
 from sumlens.views.style import counted, literal
@@ -39,17 +39,17 @@ def show(subject: Subject, names: Sequence[str]) -> None:
 
     st.markdown(literal(finding(kept, subject.picks)))
     table = pd.DataFrame(
-        {"model": name, "sentence": index + 1, "moved_to": order.index(index) + 1, "text": subject.text(index)}
-        | {"picked_as_written": index in before[name], "picked_when_moved": index in after[name]}
+        {"Model": name, "Sentence": index + 1, "Moved to place": order.index(index) + 1, "Text": subject.text(index)}
+        | {"Picked as written": index in before[name], "Picked when moved": index in after[name]}
         for name in kept
         for index in sorted({*before[name], *after[name]})
     )
-    st.altair_chart(_chart(table, subject, kept))
+    draw_wide(_chart(table, subject, kept))
     st.caption(
         f"◯ picked as written  ·  ● picked when {kind.lower()}  ·  ◉ picked both times. Sentences keep their "
-        "original numbers. Hover over a mark to read its sentence."
+        "original numbers. Hover over a mark, or tap it, to read its sentence."
     )
-    name = st.selectbox("Read the picks of", names, key="probe-read", width=260)
+    name = st.selectbox("Read the picks of", names, key="probe-read", width=260, persist_state="session")
     first = cards.card("As written", name, name, subject.document, before[name])
     st.html(cards.side_by_side(first, cards.card(kind, name, name, subject.document, after[name])))
     csv_button(table, "reordering")
@@ -69,17 +69,16 @@ def finding(kept: Mapping[str, int], picks: int) -> str:
     return " ".join(f"{label}: {listed(names)}." for label, names in found.items() if names)
 
 
-def _chart(table: pd.DataFrame, subject: Subject, kept: Mapping[str, int]) -> alt.LayerChart | alt.FacetChart:
+def _chart(table: pd.DataFrame, subject: Subject, kept: Mapping[str, int]) -> Layers:
     labels = {name: f"{name} · kept {count} of {subject.picks}" for name, count in kept.items()}
-    x = alt.X("sentence:O", title="Sentence").scale(domain=[index + 1 for index in subject.order])
-    titles = {"model:N": "Model", "sentence:O": "Sentence", "moved_to:Q": "Moved to place", "text:N": "Text"}
-    base = alt.Chart(table.assign(row=table["model"].map(labels))).encode(
+    x = alt.X("Sentence:O").scale(domain=[index + 1 for index in subject.order])
+    base = alt.Chart(table.assign(Result=table["Model"].map(labels))).encode(
         x.axis(labelAngle=0, labelOverlap=True, orient="top"),
-        named_rows("row", list(labels.values())),
+        named_rows("Result", list(labels.values())),
         by_model(list(kept)),
-        tooltip=tooltips(titles),
+        tooltip=tooltips("Model", "Sentence", "Moved to place", "Text"),
     )
     return alt.layer(
-        base.transform_filter("datum.picked_as_written").mark_point(size=400, strokeWidth=2, opacity=1),
-        base.transform_filter("datum.picked_when_moved").mark_circle(size=140, opacity=1),
+        base.transform_filter("datum['Picked as written']").mark_point(size=400, strokeWidth=2, opacity=1),
+        base.transform_filter("datum['Picked when moved']").mark_circle(size=140, opacity=1),
     ).properties(height=alt.Step(32))

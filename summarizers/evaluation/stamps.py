@@ -1,0 +1,20 @@
+"""The stamps on a results file, which tell whether it is of today's checkpoints. Reading them needs no torch."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from summarizers import registry
+from summarizers.evaluation.results import Results
+
+
+def checkpoint_hash(folder: Path) -> str:
+    """Of the weights, the vocabulary and the config."""
+    card = json.loads((folder / "checkpoint.json").read_bytes())
+    return hashlib.sha256(json.dumps([card["sha256"], card["config"]], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def replaced_checkpoints(results: Results) -> list[str]:
+    """The models whose shipped checkpoint is no longer the one that was measured."""
+    shipped = {name: checkpoint_hash(folder) for name, folder in registry.checkpoints_in(registry.SHIPPED).items()}
+    return [name for name, measured in results.checkpoints.items() if shipped.get(name) != measured]
