@@ -3,13 +3,14 @@
 import streamlit as st
 
 from sumlens.views import navigation, results
-from sumlens.views.inspection import attention, greedy, inputs, ranking
+from sumlens.views.inspection import attention, greedy, inputs, ranking, screen
 from sumlens.views.inspection.weighing import weigh
 
 navigation.begin_page(
     "Attention",
     "DeepChannel judges a summary by how well each sentence of the article follows from it, and calls that salience.",
 )
+screen.watch_width()
 request, reference = inputs.article()
 names = attention.model_pair(inputs.models("deepchannel"))
 if request is None or (result := results.summarize(names[0], request)) is None:
@@ -19,11 +20,8 @@ if (opening := weigh(names[0], request, own.document, [own.document.sentences[ow
     st.stop()
 
 if len(opening.indices) == 1:
-    st.info(
-        "This text has only one sentence to weigh, so it is its own summary and there is no attention to share. "
-        "Paste a longer article, or choose a sample."
-    )
+    st.info(attention.nothing_to_share(own, opening.indices[0]))
 else:
     attention.show(names, request, own, reference)
-    greedy.show(own, opening.indices)
+    greedy.show(own, opening.indices, request.words)
     ranking.show(request, own, opening.indices)

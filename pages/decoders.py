@@ -1,15 +1,14 @@
 """The pointer against SeqLab: step by step on one article, and their habits over a corpus."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from sumlens.views import navigation, results
-from sumlens.views.inspection import curves, inputs, pointer
+from sumlens.views.inspection import curves, inputs, pointer, screen
 
 navigation.begin_page(
     "Decoders", "Two ways to pick sentences: a pointer remembers what it has taken, and SeqLab scores each on its own."
 )
+screen.watch_width()
 request, _ = inputs.article()
 st.subheader("Step by step", anchor=False)
 pointer_name, seqlab_name = pointer.model_pair()
@@ -22,6 +21,6 @@ elif len(pointed.summary.document.sentences) - len(pointed.summary.skipped) == 1
         "Paste a longer article, or choose a sample."
     )
     request = None
-elif labelled := results.summarize(seqlab_name, replace(request, sentences=len(pointed.summary.steps), words=None)):
-    pointer.show(pointed.summary, labelled.summary)
+elif labelled := results.summarize(seqlab_name, request):
+    pointer.show(pointed.summary, labelled.summary, request)
 curves.show(pointer_name, seqlab_name, request)

@@ -5,11 +5,14 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 import torch
 from streamlit.testing.v1 import AppTest
 
+import summarizers
 from sumlens.commands.app import CHECKPOINTS_VARIABLE
+from sumlens.samples import samples
 from sumlens.views.inspection.curves import length_finding, repetition_finding
 from summarizers.checkpoint import save
 from summarizers.models.extractor import Extractor, ExtractorConfig
@@ -38,15 +41,77 @@ def heatmaps(app):
     return [trace["z"] for trace in traces if trace["type"] == "heatmap"]
 
 
+def shown_data(chart):
+    """What the chart's "Show data" button shows."""
+    return pa.ipc.open_stream(chart.proto.datasets[0].data.data).read_pandas()
+
+
+def at_step(app, key, step):
+    """The page's words, and the replay's table by sentence number."""
+    run(app.segmented_control(key=key).set_value(step))
+    return said(app), shown_data(app.get("vega_lite_chart")[0]).set_index("Sentence")
+
+
 def article(sentences):
     return " ".join(f"On day {day} the river rose by {day % 7} more centimetres." for day in range(sentences))
 
 
 def test_one_sentence_gets_an_explanation():
     attention, decoders = (visit(name, article=article(1)) for name in ("attention", "decoders"))
-    assert "only one sentence to weigh" in said(attention) and not attention.get("plotly_chart")
+    assert "only one sentence, so it is its own summary" in said(attention) and not attention.get("plotly_chart")
     assert "only one sentence to pick" in said(decoders)
     assert len(decoders.get("vega_lite_chart")) == 2  # the corpus's curves
+
+
+def test_a_sentence_beside_a_very_short_one_is_not_called_its_own_summary():
+    text = said(
+        visit("attention", article="It rained hard. The council approved a new bridge over the river on Monday.")
+    )
+    assert "Of this text's 2 sentences, only sentence 2 can be weighed" in text and "own summary" not in text
+
+
+@pytest.mark.parametrize("genre", samples())
+def test_with_a_word_limit_each_decoder_takes_what_summarize_gives(genre):
+    text = samples()[genre].article
+    app = visit("decoders", article=text, unit="Words", words=45)
+    steps = range(len(app.segmented_control(key="pointer-step").options))
+    _, table = at_step(app, "pointer-step", steps[-1])
+    for name, column in (("lstm-pointer", "Pointer's chance"), ("lstm-seqlab", "SeqLab's score")):
+        picks = [int(number) - 1 for number in table.index[table[column].str.contains("pick")]]
+        assert picks == summarizers.load(name).summarize(text, words=45).indices
+
+
+@pytest.mark.parametrize(
+    ("page", "key", "model", "column"),
+    [
+        ("decoders", "pointer-step", "lstm-pointer", "Pointer's chance"),
+        ("decoders", "pointer-step", "lstm-seqlab", "SeqLab's score"),
+        ("attention", "greedy-step", "deepchannel", "Salience with it added"),
+    ],
+)
+def test_a_replay_says_that_the_best_sentence_did_not_fit(news, page, key, model, column):
+    free = summarizers.load(model).summarize(news)
+    best = free.steps[0].index
+    size = free.document.sentences[best].length
+    text, table = at_step(visit(page, unit="Words", words=size - 1), key, 0)
+    assert f"sentence {best + 1} higher, but that has {size} words and doesn't fit in the {size - 1} left" in text
+    too_long = {str(index + 1) for index, one in enumerate(free.document.sentences) if one.length >= size}
+    assert set(table.index[table[column].str.endswith("too long")]) == too_long & set(table.index)
+
+
+def test_a_greedy_pick_that_was_not_scored_gets_no_salience():
+    text, _ = at_step(visit("attention", article=f"{article(4)} It rained.", unit="Words", words=3), "greedy-step", 0)
+    assert "It adds **sentence 5**, unscored" in text
+
+
+def test_charts_have_readable_columns():
+    charts = [chart for page in ("attention", "decoders") for chart in visit(page).get("vega_lite_chart")]
+    assert [list(shown_data(chart))[:5] for chart in charts] == [
+        ["Sentence", "Text", "Salience with it added"],
+        ["Sentence", "Text", "Pointer's chance", "Pointer's glimpse", "SeqLab's score"],
+        ["Model", "Over", "Articles", "Pick", "Words"],
+        ["Model", "Over", "Articles", "Measure", "Value"],
+    ]
 
 
 def test_a_one_sentence_summary_gets_bars_but_no_heatmap():
@@ -87,12 +152,14 @@ def test_trigram_blocking_may_leave_seqlab_fewer_picks_than_the_pointer():
     def page(text):
         import summarizers
         from sumlens.views.inspection import pointer
+        from sumlens.views.results import Request
 
         pointed = summarizers.load("lstm-pointer").summarize(text)
-        pointer.show(pointed, summarizers.load("lstm-seqlab").summarize(text, block_trigrams=True))
+        labelled = summarizers.load("lstm-seqlab").summarize(text, block_trigrams=True)
+        pointer.show(pointed, labelled, Request(text, None, None, True))
 
     app = run(AppTest.from_function(page, args=(article(5),), default_timeout=120))
-    assert "SeqLab has no sentence left" in said(run(app.segmented_control(key="pointer-step").set_value(2)))
+    assert "SeqLab has finished, with 1 sentence." in said(run(app.segmented_control(key="pointer-step").set_value(2)))
 
 
 def test_the_users_checkpoints_are_offered_and_a_stop_is_replayed(tmp_path, monkeypatch, vocabulary):
@@ -109,7 +176,11 @@ def test_the_users_checkpoints_are_offered_and_a_stop_is_replayed(tmp_path, monk
     assert [name for name in app.selectbox(key="pointer").options if "pointer" not in name] == ["stopper (yours)"]
     assert all("seqlab" in name for name in app.selectbox(key="seqlab").options)
     assert "Not measured over the corpus: stopper" in said(app)
-    assert "**stops**, with a chance of 80%" in said(run(app.segmented_control(key="pointer-step").set_value(1)))
+    text, table = at_step(app, "pointer-step", 1)
+    assert "**stops**, with a chance of 80%" in text and "SeqLab takes" in text
+    chances = table["Pointer's chance"].str.extract(r"(\d+)%")[0].dropna().astype(int)
+    assert chances["■"] == 80 and len(chances) == len(table) - 1 and chances.sum() == pytest.approx(100, abs=5)
+    assert "The pointer has finished, with 1 sentence." in at_step(app, "pointer-step", 2)[0]
 
     first, second = heatmaps(visit("attention", **{"other-channel": "channel (yours)"}))
     assert first == second

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +13,29 @@ from summarizers.evaluation.results import read_results
 
 CHANNELS = [name for name in summarizers.available() if name.startswith("deepchannel")]
 GIST, DETAIL = "A new barrier kept Saltmarrow dry in a record tide.", "A road is shut until Monday."
+
+
+# Pairs of a chart's texts that overprint, and texts that pass its edge.
+COLLISIONS = """(chart) => {
+  const edge = chart.getBoundingClientRect();
+  const texts = [...chart.querySelectorAll("svg text")].filter((text) => text.textContent)
+    .map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
+  return texts.flatMap(([text, box], i) => [
+    ...(box.right > edge.right + 1 || box.left < edge.left - 1 ? [text] : []),
+    ...texts.slice(0, i).filter(([, other]) => overlap(box, other)).map(([other]) => `${other} / ${text}`),
+  ]);
+}"""
+
+
+def assert_legible(page, charts):
+    """A chart is drawn again a moment after the page's width changes."""
+    for _ in range(100):
+        if not (found := [text for chart in charts.all() for text in chart.evaluate(COLLISIONS)]):
+            break
+        page.wait_for_timeout(200)
+    assert not found
 
 
 def downloaded(page, name):
@@ -101,3 +126,35 @@ def test_markup_stays_text_in_labels_and_tooltips(page, url):
     hover(page, chart.get_by_text("Tickets cost").nth(1))
     expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
     assert page.locator("img[src=x], img[src=y]").count() == 0
+
+
+def test_on_small_screens_nothing_overprints_and_a_tap_shows_a_tooltip(page, url, news):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{url}/attention")
+    heatmaps = page.get_by_test_id("stPlotlyChart")
+    expect(heatmaps.locator(".annotation-text", has_text="penalty")).to_have_count(2)
+    for width, figures in ((390, 2), (1366, 1), (768, 2), (1024, 2)):
+        page.set_viewport_size({"width": width, "height": 844})
+        expect(heatmaps).to_have_count(figures)
+        expect(heatmaps.last.locator(".heatmap-label").first).to_be_visible()
+        assert_legible(page, heatmaps)
+
+    page.get_by_text("Type your own").click()
+    eight = lines("lead", news, sentences=8)
+    page.get_by_role("textbox", name="Your summary").fill("\n\n".join(eight))
+    page.get_by_role("button", name="Weigh it").click()
+    expect(page.locator(".sl-columns li")).to_have_text(eight)
+    assert page.locator(".sl-columns").evaluate("(key) => key.scrollHeight <= key.clientHeight + 8")
+    expect(heatmaps.last).to_contain_text("S8")
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{url}/decoders")
+    replay = page.get_by_test_id("stVegaLiteChart").filter(has_text="Pointer's glimpse")
+    label = replay.get_by_text(eight[0][:35]).first  # only a line of its own has room for as much
+    expect(label).to_be_visible()
+    assert_legible(page, replay)
+    label.evaluate("(text) => text.scrollIntoView({block: 'center'})")
+    label.tap(force=True)  # the row's transparent surface lies over it
+    tooltip = page.locator("#vg-tooltip-element.visible")
+    expect(tooltip).to_contain_text(eight[0])
+    expect(tooltip).to_contain_text(re.compile(r"Pointer's chance\s*\d+%"))

@@ -31,6 +31,17 @@ def model_pair(names: list[str]) -> list[str]:
     return list(dict.fromkeys([left, right]))
 
 
+def nothing_to_share(own: Summary, weighed: int) -> str:
+    """For a text in which only the sentence of that index can be weighed."""
+    why = "This text has only one sentence, so it is its own summary"
+    if len(own.document.sentences) > 1:
+        why = (
+            f"Of this text's {len(own.document.sentences):,} sentences, only sentence {weighed + 1} can be weighed, "
+            "because DeepChannel passes over those that are boilerplate, repeated or very short"
+        )
+    return f"{why}. There is no attention to share. Paste a longer article, or choose a sample."
+
+
 def show(names: Sequence[str], request: Request, own: Summary, reference: str) -> None:
     """`own` is the first model's summary."""
     st.subheader("Where each sentence looks", anchor=False)
@@ -56,7 +67,7 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
     st.caption(
         "Each row is a sentence of the article, and shares 100% of its attention among the summary's sentences. "
         "**Covered** is P(d | S), the model's chance that the summary yields that sentence: a short bar is something "
-        f"that the summary leaves out. Hover to read whole sentences.{_limits(own.document, first, len(indices))}"
+        f"that the summary leaves out. Hover or tap to read sentences.{_limits(own.document, first, len(indices))}"
     )
     if len(first.summary) == 1:
         st.info(
@@ -65,7 +76,7 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
         )
     overview = {f"All {len(indices)}": indices} if len(indices) <= heatmap.MOST_ROWS else {}
     shown = rows.choose(indices, "heatmap-rows", overview)
-    st.plotly_chart(heatmap.figure(own.document, found, shown), key="heatmap", config={"displayModeBar": False})
+    heatmap.show(own.document, found, shown)
     _findings(own.document, found)
     csv_button(_table(own.document, found), "attention")
 
@@ -125,8 +136,8 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
         if other.indices == first.indices:
             same = np.sum(first.attention.argmax(1) == other.attention.argmax(1))
             note += (
-                f" Here the least attended column gets {first.shares.min():.0%} on the left and "
-                f"{other.shares.min():.0%} on the right, and the two models favour the same column in {same:,} of "
+                f" Here the least attended column gets {first.shares.min():.0%} from the first model and "
+                f"{other.shares.min():.0%} from the second, and they favour the same column in {same:,} of "
                 f"{len(first.indices):,} rows."
             )
     if others and set(found) <= set(available()):

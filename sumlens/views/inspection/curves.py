@@ -10,12 +10,13 @@ import streamlit as st
 from sumlens.views import results
 from sumlens.views.downloads import csv_button
 from sumlens.views.inspection import layouts
+from sumlens.views.measured import tables
 from sumlens.views.results import Request
 from sumlens.views.style import colour, literal
-from summarizers import InputError, Summary
+from summarizers import Summary
 from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.repetition import ORDERS, SENTENCES, repetition
-from summarizers.evaluation.results import read_results
+from summarizers.evaluation.results import Results
 
 _ARTICLE = "This article"
 _COLUMNS = ["Model", "Over", "Articles", "At", "Value", "Low", "High"]
@@ -26,11 +27,8 @@ _HEIGHT = 360
 def show(pointer: str, seqlab: str, request: Request | None) -> None:
     """Without a request, only the corpus is drawn."""
     st.subheader("Their habits over many articles", anchor=False)
-    try:
-        lengths, repetitions = _corpus_lengths(), _corpus_repetitions()
-    except InputError as error:
-        st.error(literal(str(error)))
-        return
+    measured = tables.shipped("sentence-length"), tables.shipped("repetition")
+    lengths, repetitions = _corpus_lengths(measured[0]), _corpus_repetitions(measured[1])
     corpus = f"{repetitions.Articles.max():,} {repetitions.Over.iloc[0]} test articles"
     st.caption(
         f"Here each model picks {SENTENCES} sentences, without trigram blocking. Solid marks are means over {corpus}, "
@@ -43,25 +41,26 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
     names = [pointer, seqlab, *added]
     if unmeasured := [name for name in names if name not in set(repetitions.Model)]:
         st.caption(f"Not measured over the corpus: {literal(', '.join(unmeasured))}.")
+    tables.say_if_outdated(*measured, models=names)
     summaries = _summaries(names, request) if request else []
     own_lengths = [(one.model, k, words) for one in summaries for k, words in enumerate(pick_lengths(one), 1)]
     own_reps = [
         (one.model, f"REP-{n}", rep) for one in summaries for n, rep in zip(ORDERS, repetition(one), strict=True)
     ]
 
-    left, right = st.columns(2, gap="large")
+    left, right = st.container(key="habits").columns(2, gap="large")
     with left:
         st.markdown("**How long is each pick?**")
-        table = _joined(lengths, own_lengths, names)
+        table = _joined(lengths, own_lengths, names).rename(columns={"At": "Pick", "Value": "Words"})
         layouts.draw(_length_layout, names, table=table)
         st.caption(length_finding(lengths, pointer, seqlab))
-        csv_button(table.rename(columns={"At": "Pick", "Value": "Words"}), "sentence-length")
+        csv_button(table, "sentence-length")
     with right:
         st.markdown("**How much do the picks repeat each other?**")
-        table = _joined(repetitions, own_reps, names)
+        table = _joined(repetitions, own_reps, names).rename(columns={"At": "Measure"})
         layouts.draw(_repetition_layout, names, table=table)
         st.caption(repetition_finding(repetitions, pointer, seqlab))
-        csv_button(table.rename(columns={"At": "Measure"}), "repetition")
+        csv_button(table, "repetition")
 
 
 def _summaries(names: Sequence[str], request: Request) -> list[Summary]:
@@ -73,13 +72,13 @@ def _summaries(names: Sequence[str], request: Request) -> list[Summary]:
     return summaries
 
 
-def _corpus_lengths() -> pd.DataFrame:
-    rows = read_results("sentence-length").tables["lengths"].rows
+def _corpus_lengths(measured: Results) -> pd.DataFrame:
+    rows = measured.tables["lengths"].rows
     keys = ("model", "corpus", "articles", "pick", "words", "words_low", "words_high")
     return pd.DataFrame([[row[key] for key in keys] for row in rows], columns=_COLUMNS)
 
 
-def _corpus_repetitions() -> pd.DataFrame:
+def _corpus_repetitions(measured: Results) -> pd.DataFrame:
     cells = [
         [
             row["model"],
@@ -88,7 +87,7 @@ def _corpus_repetitions() -> pd.DataFrame:
             f"REP-{n}",
             *(row[f"rep{n}{end}"] for end in ("", "_low", "_high")),
         ]
-        for row in read_results("repetition").tables["repetition"].rows
+        for row in measured.tables["repetition"].rows
         for n in ORDERS
     ]
     return pd.DataFrame(cells, columns=_COLUMNS)
@@ -123,15 +122,15 @@ def repetition_finding(corpus: pd.DataFrame, pointer: str, seqlab: str) -> str:
 
 
 def _by_model(names: Sequence[str]) -> alt.Chart:
-    legend = alt.Legend(title=None, orient="top", columns=3, labelLimit=200, symbolOpacity=1)
+    legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=200, symbolOpacity=1)
     colours = alt.Color("Model:N", legend=legend).scale(domain=names, range=[*map(colour, names)])
     return alt.Chart(alt.NamedData("table")).encode(colours)
 
 
-def _points(base: alt.Chart, names: Sequence[str], title: str, form: str) -> list[alt.Chart]:
+def _points(base: alt.Chart, names: Sequence[str], field: str, form: str) -> list[alt.Chart]:
     """A shape for each model, so that colour is not all that tells them apart."""
     shape = alt.Shape("Model:N").scale(domain=names, range=_SHAPES)
-    tooltip = [alt.Tooltip("Model:N"), alt.Tooltip("Over:N"), alt.Tooltip("Value:Q", title=title, format=form)]
+    tooltip = [alt.Tooltip("Model:N"), alt.Tooltip("Over:N"), alt.Tooltip(f"{field}:Q", format=form)]
     ends = [alt.Tooltip(f"{end}:Q", title=f"95% interval, {end.lower()}", format=form) for end in ("Low", "High")]
     corpus, article = (
         base.transform_filter(alt.datum.Over != _ARTICLE),
@@ -145,10 +144,10 @@ def _points(base: alt.Chart, names: Sequence[str], title: str, form: str) -> lis
 
 def _length_layout(names: Sequence[str]) -> layouts.Layers:
     base = _by_model(names).encode(
-        alt.X("At:O", title="Pick, in the order taken").scale(paddingInner=0.75).axis(labelAngle=0),
+        alt.X("Pick:O", title="Pick, in the order taken").scale(paddingInner=0.75).axis(labelAngle=0),
         alt.XOffset("Model:N").scale(domain=names),  # or equal lengths would hide each other
     )
-    means = base.encode(alt.Y("Value:Q", title="Words", scale=alt.Scale(zero=False)))
+    means = base.encode(alt.Y("Words:Q", title="Words", scale=alt.Scale(zero=False)))
     return alt.layer(
         base.transform_filter(alt.datum.Over != _ARTICLE).mark_area(opacity=0.25).encode(y="Low:Q", y2="High:Q"),
         means.transform_filter(alt.datum.Over != _ARTICLE).mark_line(strokeWidth=2.5),
@@ -159,11 +158,11 @@ def _length_layout(names: Sequence[str]) -> layouts.Layers:
 
 
 def _repetition_layout(names: Sequence[str]) -> layouts.Layers:
-    rows = alt.Y("At:N", title=None, scale=alt.Scale(paddingInner=0.45), axis=alt.Axis(grid=False))
+    rows = alt.Y("Measure:N", title=None, scale=alt.Scale(paddingInner=0.45), axis=alt.Axis(grid=False))
     base = _by_model(names).encode(rows, alt.YOffset("Model:N").scale(domain=names))
-    x = alt.X("Value:Q", title="Distinct share: further right repeats less").scale(zero=False).axis(tickCount=6)
+    x = alt.X("Value:Q", title="Distinct share: further right repeats less").scale(zero=False).axis(tickCount=4)
     return alt.layer(
         base.transform_filter(alt.datum.Over != _ARTICLE).mark_rule(strokeWidth=2.5).encode(x="Low:Q", x2="High:Q"),
-        *_points(base.encode(x), names, "REP", ".3f"),
+        *_points(base.encode(x), names, "Value", ".3f"),
         height=_HEIGHT,
     )

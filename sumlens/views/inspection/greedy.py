@@ -11,11 +11,12 @@ from sumlens.views.inspection.replay import Panel
 from sumlens.views.style import literal
 from summarizers import Summary
 
-_SALIENCE, _GAIN = "Salience with this sentence added", "Gain over the summary so far"
+_SALIENCE, _GAIN = "Salience with it added", "Gain in salience"
 
 
 @st.fragment
-def show(summary: Summary, weighed: Sequence[int]) -> None:
+def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
+    """`limit` is the most words that the summary may have."""
     st.subheader("How it built its summary", anchor=False)
     st.caption(
         f"At each step {literal(summary.model)} tries every sentence that is left, and keeps the one that gives the "
@@ -29,16 +30,13 @@ def show(summary: Summary, weighed: Sequence[int]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         number = replay.step_control(len(steps), "greedy-step")
         step, gains = steps[number], [_gains(summary, each) for each in range(len(steps))]
-        change = f"from {steps[number - 1].score:.3f} to" if number else "to"
-        st.markdown(
-            f"It adds **sentence {step.index + 1}**, which takes salience {change} {step.score:.3f}.", width="content"
-        )
+        st.markdown(_story(summary, number, limit), width="content")
 
     indices = sorted({*weighed, *summary.indices})
-    notes = replay.notes(summary, number, indices)
+    notes = replay.notes(summary, number, indices, limit)
     top = max(max(each.candidates.values()) for each in steps)
     panels = [Panel(_SALIENCE, summary.model, step.candidates, ".3f", top, step.index, notes)]
-    if number:
+    if gains[number]:
         top = max(0, *(gain for each in gains for gain in each.values()))
         panels.append(Panel(_GAIN, summary.model, gains[number], "+.3f", top, step.index))
     replay.bars(summary, indices, panels, "greedy-rows")
@@ -60,8 +58,18 @@ def show(summary: Summary, weighed: Sequence[int]) -> None:
     csv_button(table, "greedy-steps")
 
 
+def _story(summary: Summary, number: int, limit: int | None) -> str:
+    step, before = summary.steps[number], summary.steps[number - 1].score if number else 0
+    story = f"It adds **sentence {step.index + 1}**, "
+    if step.score:
+        story += f"which takes salience {f'from {before:.3f} ' if before else ''}to {step.score:.3f}."
+    else:  # it is too short to be scored, or not on the shortlist
+        story += "unscored, as it can take none of those that it scored."
+    return story + replay.misfit(summary, number, step.candidates, limit)
+
+
 def _gains(summary: Summary, step: int) -> dict[int, float]:
-    """The first step has none, since an empty summary has no salience."""
-    if not step:
+    """There are none unless the summary so far has a salience, which an empty one lacks."""
+    if not (step and summary.steps[step - 1].score):
         return {}
     return {index: score - summary.steps[step - 1].score for index, score in summary.steps[step].candidates.items()}

@@ -1,4 +1,4 @@
-"""Figures 3 and 4 of Shi et al., side by side, each with P(d | S) in the same rows."""
+"""Figures 3 and 4 of Shi et al., each with P(d | S) in the same rows: side by side, or stacked on a narrow screen."""
 
 import html
 import textwrap
@@ -7,49 +7,71 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import streamlit as st
 
-from sumlens.views.inspection import rows
+from sumlens.views.inspection import rows, screen
 from sumlens.views.style import colour
 from summarizers.models.salience import Salience
 from summarizers.text.document import Document
 
 MOST_ROWS, MOST_COLUMNS = 300, 20
-_MOST_NUMBERED_COLUMNS = 6
-_LABELS, _GAP, _CHANCES = 0.42, 0.02, 0.1  # of the figure's width
-_ROW, _OVERVIEW, _TOP, _BOTTOM = 25, 700, 54, 44  # pixels
+_LABELS = 0.42  # of the figure's width
+# The rest are in pixels.
+_ROW, _OVERVIEW, _TOP, _BOTTOM = 25, 700, 54, 44
+_TITLE, _CHANCES, _NUMBER, _GAP = 290, 75, 36, 12  # the least width of each
+_CHARACTER, _TICK = 6.3, 24  # the width of a label's average letter, with some to spare, and of a column's name
 _SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  # translucent, to suit either theme
 
 
-def figure(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> go.Figure:
+def show(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> None:
     """`shown` are indices of the article's sentences that every model weighed."""
-    labelled = len(shown) <= rows.MOST_LABELLED
+    width = screen.width()
+    needed = max(_TITLE, _columns(found) * _NUMBER + _CHANCES + _GAP)
+    groups = [found] if len(found) * needed <= (1 - _LABELS) * width else [{name: found[name]} for name in found]
+    with st.container(key="heatmap"):
+        for place, group in enumerate(groups):
+            figure = _figure(document, group, shown, width)
+            st.plotly_chart(figure, key=f"heatmap-{place}", config={"displayModeBar": False})
+
+
+def _columns(found: Mapping[str, Salience]) -> int:
+    return min(len(next(iter(found.values())).summary), MOST_COLUMNS)
+
+
+def _figure(document: Document, found: Mapping[str, Salience], shown: Sequence[int], width: int) -> go.Figure:
+    labelled, columns = len(shown) <= rows.MOST_LABELLED, _columns(found)
     lines = [document.sentences[index].line for index in shown]
-    whole = [_tooltip(f"Sentence {index + 1}", line) for index, line in zip(shown, lines, strict=True)]
+    wrap = min(70, int(width / 2 / _CHARACTER))  # a tooltip opens to one side of its cell
+    whole = [_tooltip(f"Sentence {index + 1}", line, wrap) for index, line in zip(shown, lines, strict=True)]
     every = 1 if labelled else -(-len(shown) * _ROW // _OVERVIEW)
+    letters = int(_LABELS * width / _CHARACTER) - 4
     labels = [
-        f"<b>{index + 1}</b>  {_plain(rows.clipped(line, 78))}" if row % every == every // 2 else ""
+        f"<b>{index + 1}</b>  {_plain(rows.clipped(line, letters))}" if row % every == every // 2 else ""
         for row, (index, line) in enumerate(zip(shown, lines, strict=True))
     ]
     traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
     axes: list[dict[str, Any]] = [{"domain": (0, _LABELS - 0.005), "range": (0, 1), "visible": False}]
     titles = [_heading("The article", 0, size=12, rise=2)]
-    width = (1 - _LABELS) / len(found)
+    panel, gap, bars = (1 - _LABELS) / len(found), _GAP / width, max(_CHANCES / width, 0.08)
+    cell = (panel - bars - gap) * width / columns
     for place, (name, salience) in enumerate(found.items()):
-        start = _LABELS + place * width
-        end, these = start + width - _GAP, np.searchsorted(salience.indices, shown)
-        titles.append(_title(name, salience, start))
-        if len(salience.summary) > 1:
-            traces.append(_cells(salience, these, whole, labelled).update(xaxis=f"x{len(axes) + 1}"))
-            numbers = list(range(1, min(len(salience.summary), MOST_COLUMNS) + 1))
-            named = numbers[:: -(-len(numbers) // _MOST_NUMBERED_COLUMNS)]
+        start = _LABELS + place * panel
+        end, these = start + panel - gap / 2, np.searchsorted(salience.indices, shown)
+        titles.append(_title(name, salience, start if panel * width >= _TITLE else 0))
+        if columns > 1:
+            cells = _cells(salience, these, whole, wrap)
+            numbers = "%{z:.0%}" if labelled and cell >= _NUMBER else None
+            traces.append(cells.update(xaxis=f"x{len(axes) + 1}", texttemplate=numbers, ygap=2 * labelled))
+            named = list(range(1, columns + 1, int(np.ceil(_TICK / cell))))
             ticks = {"tickvals": named, "ticktext": [f"S{number}" for number in named]}
-            axes.append({"domain": (start, end - _CHANCES - 0.008), **ticks})
-            start = end - _CHANCES
+            axes.append({"domain": (start, end - bars - gap / 2), **ticks})
+            start = end - bars
         chances = salience.chances[these]
         values = [f"{chance:.2f}" if labelled else "" for chance in chances]
         tips = [f"<b>P(d | S) {chance:.2f}</b><br>{text}" for chance, text in zip(chances, whole, strict=True)]
         traces.append(_bars(chances, values, tips, colour(name), textposition="outside", xaxis=f"x{len(axes) + 1}"))
-        axes.append({"domain": (start, end), "range": (0, 1.3), "tickvals": [0.4], "ticktext": ["Covered"]})
+        top = 1 / (1 - _NUMBER / ((end - start) * width))  # a full bar leaves room for its number
+        axes.append({"domain": (start, end), "range": (0, top), "tickvals": [0.4 * top], "ticktext": ["Covered"]})
     shared = {
         "side": "top",
         "fixedrange": True,
@@ -75,19 +97,17 @@ def figure(document: Document, found: Mapping[str, Salience], shown: Sequence[in
     )
 
 
-def _cells(salience: Salience, these: np.ndarray, whole: Sequence[str], labelled: bool) -> go.Heatmap:
+def _cells(salience: Salience, these: np.ndarray, whole: Sequence[str], wrap: int) -> go.Heatmap:
     weights = salience.attention[these, :MOST_COLUMNS]
-    tips = [_tooltip(f"S{number}", line) for number, line in enumerate(salience.summary[:MOST_COLUMNS], 1)]
+    tips = [_tooltip(f"S{number}", line, wrap) for number, line in enumerate(salience.summary[:MOST_COLUMNS], 1)]
     return go.Heatmap(
         z=weights.tolist(),
         x0=1,
         text=[[f"{text}<br>{tip}" for tip in tips] for text in whole],
         hovertemplate="<b>Attention %{z:.0%}</b><br>%{text}<extra></extra>",
-        texttemplate="%{z:.0%}" if labelled and len(tips) <= _MOST_NUMBERED_COLUMNS else None,
         textfont={"size": 12},
         coloraxis="coloraxis",
         xgap=2,
-        ygap=2 if labelled else 0,
     )
 
 
@@ -113,11 +133,19 @@ def _heading(text: str, x: float, size: int, rise: int) -> dict[str, Any]:
 
 def _legend() -> dict[str, Any]:
     place = {"orientation": "h", "x": _LABELS, "xanchor": "left", "xpad": 0, "y": 0, "yanchor": "top", "ypad": 8}
-    return {"len": 0.15, "thickness": 8, "tickvals": [0, 0.5, 1], "tickformat": ".0%", "outlinewidth": 0, **place}
+    return {
+        "outlinewidth": 0,
+        "lenmode": "pixels",
+        "len": 160,
+        "thickness": 8,
+        "tickvals": [0, 0.5, 1],
+        "tickformat": ".0%",
+        **place,
+    }
 
 
-def _tooltip(name: str, line: str) -> str:
-    wrapped = textwrap.wrap(rows.clipped(line), 70, break_on_hyphens=False)
+def _tooltip(name: str, line: str, wrap: int) -> str:
+    wrapped = textwrap.wrap(rows.clipped(line), wrap, break_on_hyphens=False)
     return f"<b>{name}:</b> " + " <br>".join(map(_plain, wrapped))
 
 

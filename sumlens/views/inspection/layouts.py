@@ -1,6 +1,6 @@
 """Altair charts whose layout is built once, since Altair takes longer to build one than a model takes to run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import altair as alt
@@ -10,11 +10,14 @@ import streamlit as st
 Layers = alt.LayerChart | alt.FacetChart
 
 
-def draw(layout: Callable[[Sequence[str]], Layers], names: Sequence[str], **tables: pd.DataFrame) -> None:
-    """The layout depends on the names alone, and refers to each table by its keyword, as alt.NamedData."""
-    st.vega_lite_chart(spec=_built(layout.__name__, names, layout) | {"datasets": tables}, width="stretch")
+def draw(layout: Callable[..., Layers], *settings: object, **tables: pd.DataFrame) -> None:
+    """The layout depends on the settings alone, and refers to each table by its keyword, as alt.NamedData.
+
+    The first table is the one that the chart's "Show data" button shows.
+    """
+    st.vega_lite_chart(spec=_built(layout.__name__, settings, layout) | {"datasets": tables}, width="stretch")
 
 
 @st.cache_data(max_entries=64, show_spinner=False)
-def _built(name: str, names: Sequence[str], _layout: Callable[[Sequence[str]], Layers]) -> dict[str, Any]:
-    return _layout(names).to_dict(validate=False)
+def _built(name: str, settings: tuple[object, ...], _layout: Callable[..., Layers]) -> dict[str, Any]:
+    return _layout(*settings).to_dict(validate=False)

@@ -8,14 +8,15 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.inspection import layouts, rows
-from sumlens.views.style import colour
+from sumlens.views.inspection import layouts, rows, screen
+from sumlens.views.style import colour, counted
 from sumlens.views.summaries import sentence_list
 from summarizers import Summary
 
 STOP = -1  # stands for a sentence's index, in the row of a model that can choose to stop
 _LABELS = 0.46  # of the chart's width
-_BAR = 0.6  # of a panel's width; the rest is for the number
+_NUMBER = 95  # pixels after a full bar, for its number and note
+_NARROW = 800  # pixels; under this, each sentence has a line of its own, with its numbers and bars below
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,36 @@ def step_control(count: int, key: str) -> int:
     )  # fmt: skip
 
 
-def notes(summary: Summary, step: int, indices: Iterable[int]) -> dict[int, str]:
-    """For the picks up to this step's, and for the sentences that blocking or a shortlist kept out of it."""
+def notes(summary: Summary, step: int, indices: Iterable[int], limit: int | None) -> dict[int, str]:
+    """For the picks up to this step's, and for the sentences that it could not take. `limit` is in words."""
     candidates = summary.steps[step].candidates if step < len(summary.steps) else {}
     passed_over = {index: "passed over" for index in indices if candidates and index not in candidates}
-    return passed_over | {done.index: f"pick {number}" for number, done in enumerate(summary.steps[: step + 1], 1)}
+    picks = {done.index: f"pick {number}" for number, done in enumerate(summary.steps[: step + 1], 1)}
+    return passed_over | dict.fromkeys(_too_long(summary, step, limit), "too long") | picks
+
+
+def misfit(summary: Summary, step: int, scores: Mapping[int, float], limit: int | None) -> str:
+    """Why the step's pick is not the sentence with the highest score, where the word limit is why."""
+    better = [index for index in _too_long(summary, step, limit) if scores.get(index, 0) > summary.steps[step].score]
+    if not (limit and better):
+        return ""
+    best, left = max(better, key=scores.__getitem__), limit - _words(summary, step)
+    return (
+        f" It rates sentence {best + 1} higher, but that has {counted(summary.document.sentences[best].length, 'word')}"
+        f" and doesn't fit in the {left:,} left."
+    )
+
+
+def _too_long(summary: Summary, step: int, limit: int | None) -> list[int]:
+    """The unpicked sentences that would break the limit at this step. If the pick breaks it, length ruled none out."""
+    if not limit or step >= len(summary.steps) or _words(summary, step + 1) > limit:
+        return []
+    left, taken = limit - _words(summary, step), {done.index for done in summary.steps[:step]}
+    return [index for index, one in enumerate(summary.document.sentences) if one.length > left and index not in taken]
+
+
+def _words(summary: Summary, steps: int) -> int:
+    return sum(summary.document.sentences[done.index].length for done in summary.steps[:steps])
 
 
 def so_far(summaries: Sequence[Summary], step: int) -> None:
@@ -71,61 +97,73 @@ def bars(summary: Summary, indices: Sequence[int], panels: Sequence[Panel], key:
     labels = {index: (str(index + 1), summary.document.sentences[index].line) for index in shown}
     if STOP in panels[0].values:
         labels[STOP] = ("■", "Stop: end the summary here")
-    layouts.draw(_bars_layout, [panel.title for panel in panels], **_tables(labels, panels))
+    width = screen.width()
+    sentences = pd.DataFrame(
+        {"Sentence": number, "Text": rows.clipped(text)} | {panel.title: _number(panel, index) for panel in panels}
+        for index, (number, text) in labels.items()
+    )
+    titles = [panel.title for panel in panels]
+    layouts.draw(_bars_layout, titles, width < _NARROW, sentences=sentences, cells=_cells(labels, panels, width))
 
 
-def _tables(labels: Mapping[int, tuple[str, str]], panels: Sequence[Panel]) -> dict[str, pd.DataFrame]:
+def _number(panel: Panel, index: int) -> str:
+    number = format(panel.values[index], panel.form) if index in panel.values else ""
+    return " · ".join(filter(None, [number, panel.notes.get(index)]))
+
+
+def _starts(panels: int, narrow: bool) -> list[float]:
     """The panels share one x scale, from 0 to 1, because only a single view follows the page's width."""
-    width = (1 - _LABELS) / len(panels)
-    starts = [_LABELS + place * width for place in range(len(panels))]
+    first = 0 if narrow else _LABELS
+    return [first + place * (1 - first) / panels for place in range(panels)]
+
+
+def _cells(labels: Mapping[int, tuple[str, str]], panels: Sequence[Panel], width: int) -> pd.DataFrame:
+    narrow = width < _NARROW
+    starts = _starts(len(panels), narrow)
+    full = 1 - starts[-1] - (10 if narrow else _NUMBER) / width
     cells = []
     for panel, start in zip(panels, starts, strict=True):
         low = min([0, *panel.values.values()])
-        unit = _BAR * width / (panel.top - low or 1)
-        for row, index in enumerate(labels):
-            value, zero = panel.values.get(index), start - low * unit
-            number = "" if value is None else format(value, panel.form)
+        unit = full / (panel.top - low or 1)
+        for index, (number, _) in labels.items():
+            value, zero = panel.values.get(index, 0), start - low * unit
             cells.append(
                 {
-                    "row": row,
+                    "Sentence": number,
                     "zero": zero,
-                    "end": zero + (value or 0) * unit,
-                    "after": zero + max(value or 0, 0) * unit,
-                    "number": " · ".join(filter(None, [number, panel.notes.get(index)])),
+                    "end": zero + value * unit,
+                    "after": start if narrow else zero + max(value, 0) * unit,
+                    "number": _number(panel, index),
                     "colour": colour(panel.model),
                     "strength": 1 if index == panel.pick else 0.45,
+                    "band": 0.16 if panel is panels[0] and index == panel.pick else 0,
                 }
             )
-    sentences = pd.DataFrame(
-        {"row": row, "Sentence": number, "Text": rows.clipped(text), "band": 0.16 if index == panels[0].pick else 0}
-        | {f"panel{place}": cells[place * len(labels) + row]["number"] for place in range(len(panels))}
-        for row, (index, (number, text)) in enumerate(labels.items())
-    )
-    titles = pd.DataFrame({"start": starts, "title": [panel.title for panel in panels]})
-    return {"sentences": sentences, "cells": pd.DataFrame(cells), "titles": titles}
+    return pd.DataFrame(cells)
 
 
-def _bars_layout(titles: Sequence[str]) -> layouts.Layers:
+def _bars_layout(titles: Sequence[str], narrow: bool) -> layouts.Layers:
     def x(column: str) -> alt.X:
         return alt.X(f"{column}:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False))
 
-    y = alt.Y("row:O", axis=None)
-    tooltip = [alt.Tooltip("Sentence:N"), alt.Tooltip("Text:N")]
-    tooltip += [alt.Tooltip(f"panel{place}:N", title=title) for place, title in enumerate(titles)]
+    y = alt.Y("Sentence:N", axis=None, sort=None)
+    # Vega reads an apostrophe in a field's name as the start of a quotation.
+    tooltip = [alt.Tooltip(name.replace("'", r"\'") + ":N", title=name) for name in ("Sentence", "Text", *titles)]
     each_row, each_cell = (alt.Chart(alt.NamedData(name)).encode(y) for name in ("sentences", "cells"))
-    text = alt.MarkConfig(color="currentColor", fontSize=13, align="left")
+    label_y, number_y, bar_y, bar_height = (-14, 3, 16, 8) if narrow else (0, 0, 0, 15)
+    limit = alt.ExprRef(f"width * {1 if narrow else _LABELS} - 50")
+    heading = alt.Chart(alt.NamedData("sentences")).transform_sample(1).mark_text(y=-14, fontWeight="bold")
+    starts = zip(_starts(len(titles), narrow), titles, strict=True)
     return alt.layer(
-        each_row.mark_rect(color="#888888", cornerRadius=4).encode(alt.Opacity("band:Q", scale=None)),
-        each_row.mark_text(x=30, align="right", fontWeight="bold").encode(text="Sentence:N"),
-        each_row.mark_text(x=40, limit=alt.ExprRef(f"width * {_LABELS} - 60")).encode(text="Text:N"),
-        each_cell.mark_bar(height=15, cornerRadius=2).encode(
+        each_cell.mark_rect(color="#888888", cornerRadius=4).encode(alt.Opacity("band:Q", scale=None)),
+        each_row.mark_text(x=30, dy=label_y, align="right", fontWeight="bold").encode(text="Sentence:N"),
+        each_row.mark_text(x=40, dy=label_y, limit=limit).encode(text="Text:N"),
+        each_cell.mark_bar(height=bar_height, yOffset=bar_y, cornerRadius=2).encode(
             x("zero"), alt.X2("end:Q"), alt.Color("colour:N", scale=None), alt.Opacity("strength:Q", scale=None)
         ),
-        each_cell.mark_text(dx=5, fontSize=12).encode(x("after"), text="number:N"),
-        alt.Chart(alt.NamedData("titles"))
-        .mark_text(y=-14, fontWeight="bold", limit=alt.ExprRef(f"width * {(1 - _LABELS) / len(titles)} - 8"))
-        .encode(x("start"), text="title:N"),
+        each_cell.mark_text(dx=5, dy=number_y, fontSize=12).encode(x("after"), text="number:N"),
+        *(heading.encode(x=alt.datum(start), text=alt.value(title)) for start, title in starts),
         each_row.mark_rect(opacity=0).encode(tooltip=tooltip),
-        height=alt.Step(24),
-        config=alt.Config(text=text),
+        height=alt.Step(50 if narrow else 24),
+        config=alt.Config(text=alt.MarkConfig(color="currentColor", fontSize=13, align="left")),
     )
