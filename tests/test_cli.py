@@ -66,7 +66,7 @@ def test_models(sumlens):
 )
 def test_bad_input_gets_one_line(sumlens, jsonl, tmp_path, monkeypatch, command, cause):
     monkeypatch.chdir(tmp_path)
-    for name, content in {"empty.txt": b" \n", "a.txt": b"Rain fell.", "latin.txt": b"caf\xe9"}.items():
+    for name, content in {"empty.txt": b" \n", "a.txt": b"Rain fell.", "latin.txt": b"caf\x81"}.items():
         (tmp_path / name).write_bytes(content)
     for name, rows in {
         "corpus.jsonl": [ROW],

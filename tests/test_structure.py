@@ -89,6 +89,7 @@ def test_an_appendix_after_the_references_is_text_again(mark):
         (["Acknowledgements", "We thank the staff of the quay. The quay was cold."], why.ACKNOWLEDGEMENT),
         (["About Eastmere Ferries", "It is a firm that has a quay.", "Media contact", ""], why.ABOUT),
         (["About Eastmere Ferries: It is a firm that has a quay."], why.ABOUT),
+        (["## Authors", "Ada Quill is a pilot who has worked on the quay."], why.ABOUT),
         (["Forward-Looking Statements", "The quay may not be built."], why.SMALL_PRINT),
         (["Keywords: ferry, quay, storm."], why.KEYWORDS),
         (["The quay is safe because of [formula]."], why.FORMULA),
@@ -109,6 +110,13 @@ def test_a_contents_page_ends_where_the_text_begins():
     assert [section.heading for section in document.sections] == ["Contents", "1 Safety first"]
 
 
+def test_a_title_keeps_its_own_spacing():
+    assert (
+        read("# 'What is the sea telling us?': a ferry's tale", ONE).title
+        == "'What is the sea telling us?': a ferry's tale"
+    )
+
+
 def test_a_papers_authors_are_its_byline():
     document = read("# Ferries", "Ada Quill, Dept. of Boats, Eastmere Univ., U.K.", "Abstract", ONE, TWO)
     assert reason_for(document, "Quill") == why.BYLINE
@@ -122,12 +130,16 @@ def test_a_papers_authors_are_its_byline():
         ["Funding", "The state will pay for half of it, and the town has the rest."],
         ["About Eastmere", "It is a town that has a quay.", "The vote", "They said that it was not close."],
         ["Table 4 shows that fares rose."],
+        ["It went well. 🙂", "It went on.12", "The end is near."],
+        ["## Food", "## Drink", "I like to eat leaves", "The end is near."],
+        ["Dekalb, Ill. — Ada Quill threw the ball."],
         ["See how the 3 boats differ."],
         ["Thanks, said the crew, who were tired."],
     ],
 )
-def test_text_under_a_like_heading_is_kept(blocks):
-    assert " ".join(kept(read(ONE, TWO, *blocks))).endswith(blocks[-1])
+def test_text_that_resembles_those_parts_is_kept(blocks):
+    found = [sentence.line for sentence in read(ONE, TWO, *blocks).sentences if not sentence.boilerplate]
+    assert " ".join(found[2:]) == " ".join(block for block in blocks if block.count(" ") > 1)
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ _THANKING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT = re.compile(r"(?:About|ABOUT) (?:the |THE )?([A-Z][\w&’'-]*|authors?|company|us)(?:[ ,.]+[\w&’'()-]+){0,7}\.?")
+_AUTHORS = re.compile(r"authors|about the authors?|author biograph(?:y|ies)")
 _SMALL_PRINT = re.compile(
     r"(?:cautionary .{0,30})?forward[- ]looking (?:statements?|information)|safe harbou?r(?: statement)?|notices"
     r"|(?:media|press|investor)(?: relations)? (?:contacts?|[ei]nquiries)|notes? (?:to|for) editors|trademarks"
@@ -84,6 +85,8 @@ def _under(heading: Heading, start: int, lines: Sequence[str], headings: dict[in
             return dict.fromkeys(blocks if listed or (numbered and dated) else (), reasons.REFERENCE)
         is_late = sum(map(len, lines[:start])) > sum(map(len, entries))
         return dict.fromkeys(blocks if name != "notes" or (is_late and (listed or numbered)) else (), reasons.FOOTNOTE)
+    if start and _AUTHORS.fullmatch(name):
+        return dict.fromkeys(_section(start, lines, headings), reasons.ABOUT)
     if _THANKS.fullmatch(name) or _SMALL_PRINT.fullmatch(name):
         blocks = _section(start, lines, headings)
         text = " ".join(lines[index] for index in blocks)

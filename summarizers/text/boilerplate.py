@@ -72,6 +72,7 @@ _RULES = [
             | subscribe\ (?:to|for|and)\b | to\ unsubscribe\b | sign\ up\ (?:for|to)\ (?:our|the|get|receive)\b
             | (?:sign\ up|register|get|join|receive|enter)\b.{{0,80}}\b(?:newsletters?|inbox|mailing\ list)\b
             | (?:log|sign)\ in\ to\ (?:continue|read|comment) | you\ have\ .{{0,30}}\bfree\ articles?\b
+            | have\ a\ (?:news\ )?tip\? | .{{0,120}}\b(?:straight\ |delivered\ )(?:in)?to\ your\ inbox\W*$
             | already\ a\ (?:subscriber|member) | become\ a\ (?:subscriber|supporter|member\ (?:today|now))
             | support\ (?:our|independent|local)\ journalism | to\ continue\ reading
             | download\ (?:our|the)\ .{{0,30}}app\b
@@ -84,6 +85,7 @@ _RULES = [
         (
             LEGAL,
             r"""(?:advertisement|sponsored(?:\ content)?)\W*$ | (?:story|article)\ continues\ (?:below|after)
+            | this\ (?:\S+\ ){0,3}(?:podcast|episode|newsletter|post|article)\ is\ (?:sponsored|brought\ to\ you)\ by
             | copyright\ (?:©|\(c\)|\d{4}) | .{0,103}\ (?<=\ball\ )rights\ reserved
             | this\ material\ may\ not\ be\ published
             | (?:we|this\ (?:web)?site)\ uses?\ cookies | accept\ (?:all\ )?cookies
@@ -122,6 +124,7 @@ _RULES = [
 _LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someone's speech, not the page's
 _MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
 _SHORT_QUESTION = re.compile(r"(?i:what|why|how|who|where|when|which)\S*(?: \S+){0,7}\?")
+_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ii]t|[Tt]his|is|are|was|were|has|have|had)\b")  # a sentence that lacks its stop
 _FIGURE = re.compile(r"(?<!\S)[-−+($£€]*\d[\d.,]*[%)*]*(?!\S)")
 _FENCED = re.compile(r"\A---\r?\n\w+:.*?^---|^ {0,3}(```|~~~)[^`\n]*+\n.*?^ {0,3}\1[`~]*", re.MULTILINE | re.DOTALL)
 
@@ -160,12 +163,12 @@ def _by_wording(sentence: str) -> str | None:
     return None
 
 
-def by_layout(blocks: Sequence[Sequence[str]], named: Sequence[bool], punctuated: bool) -> list[str | None]:
+def by_layout(lines: Sequence[str], counts: Sequence[int], named: Sequence[bool], punctuated: bool) -> list[str | None]:
     """Headings, menus and table rows: short lines that stand alone without a stop, in a text whose prose has stops.
 
-    `named` says which blocks another rule has explained. They don't make a menu of the short line beside them.
+    Each block has its text in `lines` and its number of sentences in `counts`. `named` says which blocks another rule
+    has explained; they don't make a menu of the short line beside them.
     """
-    lines = [" ".join(sentences) for sentences in blocks]
     sizes = [line.count(" ") + 1 for line in lines]
     bare = [size <= _LONGEST_HEADING and not is_finished(line) for line, size in zip(lines, sizes, strict=True)]
     prose = sum(size for size, is_bare in zip(sizes, bare, strict=True) if not is_bare)
@@ -177,6 +180,7 @@ def by_layout(blocks: Sequence[Sequence[str]], named: Sequence[bool], punctuated
         for i, line in enumerate(lines)
     ]
     turns = [bool(SPEAKER.match(line)) and line[-1] != ":" for line in lines]
+    marks_headings = sum(line.startswith("##") for line in lines) > 1
     dialogue = sum(turns) >= max(3, len(lines) / 2)
 
     def is_stacked(index: int) -> bool:
@@ -200,7 +204,9 @@ def by_layout(blocks: Sequence[Sequence[str]], named: Sequence[bool], punctuated
         if tiny[index] and (last or sum(tiny[max(0, index - 1) : index + 2]) > 1):
             leads_in = line[0].isdigit() and not last and not bare[index + 1]
             return HEADING if leads_in or is_stacked(index) or is_stacked(index - 1) else MENU
-        titled = bare[index] and len(blocks[index]) == 1 and line[-1] not in ",;=—"
+        titled = bare[index] and counts[index] == 1 and line[-1] not in ",;=—"
+        if marks_headings and _CLAUSE.search(line):
+            return None
         return HEADING if not last and (titled or _SHORT_QUESTION.fullmatch(line)) else None
 
     return [reason(index, line) for index, line in enumerate(lines)]

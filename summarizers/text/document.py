@@ -83,11 +83,11 @@ class Document:
         folded = plain.translate(_LOWER_CASE) if plain.isupper() else plain  # capitals then mark nothing
         style = Style.of(folded)
         spans, cut_past = _split(folded, style)
-        lines = [[" ".join(folded[a:b].split()) for a, b in block] for block in spans]
-        title, headings, reasons = outline(plain, spans, lines, style.punctuated)
+        spaced = [[" ".join(folded[a:b].split()) for a, b in block] for block in spans]
+        lines, title, headings, reasons = outline(plain, spans, spaced, style.punctuated)
         ends = [0, *(block[-1][1] for block in spans)]
         prefixes = [text[end : block[0][0]].rpartition("\n")[2] for end, block in zip(ends, spans, strict=False)]
-        voices = speakers.find([" ".join(plain[block[0][0] : block[-1][1]].split()) for block in spans], prefixes)
+        voices = speakers.find(lines, prefixes)
 
         sentences: list[Sentence] = []
         heading = None

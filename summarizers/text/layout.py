@@ -10,7 +10,11 @@ MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
 OTHER_STOPS = "。！？｡।॥؟۔։።။។"  # of other scripts
-_FINISHED = re.compile(rf"""[.!?…:{OTHER_STOPS}](?:\s?["'”’»)\]*_]|\s?\[\w{{1,4}}\]){{0,6}}$""")
+EMOJI = "\u200c\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"  # for a character class
+_FINISHED = re.compile(
+    rf"""[.!?…:{OTHER_STOPS}](?:\s?["'”’»)\]*_{EMOJI}]|\s?\[[\w ,^–-]{{1,16}}\]){{0,6}}$"""
+    r"""|[a-z][.!?]["”]?[\d¹²³⁰-⁹][\d,¹²³⁰-⁹]{0,6}$"""
+)
 _DANGLING = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|for|by|with|from|at|that|its|their|is|was))$")
 SPEAKER = re.compile(r"(?:[\[(]?\d\d?:\d\d[\d: APMapm]{0,6}[\])]? )?(\w[\w .'’-]{0,30}?)(?: ?\([^()]{1,20}\))?:(?: |$)")
 MAIL_HEADER = re.compile(
@@ -31,7 +35,7 @@ class Block:
 
 
 def is_finished(text: str) -> bool:
-    """Whether text ends in a stop or a colon, looking past closing quotes and citations."""
+    """Whether text ends in a stop or a colon, looking past closing quotes, citations, footnote numbers and emoji."""
     return bool(_FINISHED.search(text[-40:]))
 
 

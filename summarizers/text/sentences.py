@@ -14,7 +14,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from summarizers.text import abbreviations
-from summarizers.text.layout import LIST_MARKER, OTHER_STOPS
+from summarizers.text.layout import EMOJI, LIST_MARKER, OTHER_STOPS
 from summarizers.text.markup import BRACKETED, footnote_numbers
 
 _PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\u200c\u200e\u200f\u2060\ufeff\n\r\f\t", '"""""\'\'' + " " * 13)
@@ -26,7 +26,7 @@ _INNER_STOP = re.compile(
 )
 _ATTACHED_STOP = re.compile(r"\.(?:(?<=\S\.)|(?=\S))")
 _CITATIONS = re.compile(rf"""(?<=[.!?"')])(?: ?{BRACKETED}| ?\[(?:\d{{1,4}}|[a-z])\])+|(?<=[.!?])\]\([^()\s]*+\)""")
-_EMOJI = re.compile("(?<=[.!?])[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+")
+_EMOJI = re.compile(f"(?<=[.!?])[{EMOJI}]+")
 _SHORT = r"(?:[A-Z][A-Za-z']{0,6}\. ?)"
 _LEGAL_STOPS = re.compile(  # each of these is followed by a number or a section sign
     rf"(?<![\w.])(?:(?:[A-Z]\. ?){{2,5}}+"
@@ -42,6 +42,7 @@ _LETTER_LABEL = re.compile(
     rf"(?<!\w)((?:{'|'.join(sorted(abbreviations.LABELLED))}|[a-z]{{3,20}}ase) )(?-i:[A-Z](?=\. [A-Z][a-z]))",
     re.IGNORECASE,
 )
+_DATELINE = re.compile(r"\A[^.,]{2,30}, [A-Z]\w{0,5}\.(?= ?(?:\(\w+\) )?[—–-])")  # Dekalb, Ill. —
 _LONE_CAPITAL = re.compile(r"\.(?<= [A-Z]\.)")
 _CLOSING_EMPHASIS = re.compile(r"[*_](?<=[.!?].)[*_]*(?!\S)")
 _FINAL_ELLIPSIS = re.compile(r"…(?= [A-Z][a-z])")
@@ -132,7 +133,7 @@ def _mask_cased(masked: str, footnotes: list[tuple[int, int]]) -> str:
         masked = _LEGAL_STOPS.sub(_without_stops, masked)
     if _LONE_CAPITAL.search(masked):
         masked = _LETTER_LABEL.sub(lambda match: match[1] + ")", masked)  # Punkt would take the letter for an initial
-    return _NAME_EXCLAIMED.sub("_", masked)
+    return _NAME_EXCLAIMED.sub("_", _DATELINE.sub(_without_stops, masked))
 
 
 def _spaces(match: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ _SENDER = re.compile(r"""(?:From|FROM): ["']?([^<>"\[(]*[^<>"'\[( ])""")
 _NO_SPEAKER = re.compile(
     r"(?:notes?|tips?|warning|caution|example|step|figure|fig|table|source|photo|image|update|edit|read|watch|related"
     r"|from|to|cc|subject|date|sent|pros?|cons?|input|output|proof|definition|theorem|lemma|problem|solution"
-    r"|winner|loser|\d+)\b",
+    r"|winner|loser|dear|\d+)\b",
     re.IGNORECASE,
 )
 _LONGEST_NAME, _LONGEST_ATTRIBUTION = 4, 200  # words, characters
