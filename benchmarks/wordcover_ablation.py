@@ -29,16 +29,16 @@ RULES: dict[str, Rule] = {
     "trigram blocking": lambda forecast, sentences: highest(forecast.sentences, sentences, Length(3, None, True)),
     "best set of three": lambda forecast, sentences: select(forecast, sentences, Length(3), readable=False).steps,
     "best set of any size": lambda forecast, sentences: select(forecast, sentences, Length(), readable=False).steps,
-    "with readability costs": lambda forecast, sentences: select(forecast, sentences, Length()).steps,
+    "with the reader's terms": lambda forecast, sentences: select(forecast, sentences, Length()).steps,
 }
 
 
 class Ablated(Summarizer):
-    def __init__(self, name: str, forecast: Callable[[tuple[tuple[str, ...], ...]], Forecast]) -> None:
+    def __init__(self, name: str, forecast: Callable[[tuple[Sentence, ...]], Forecast]) -> None:
         self.name, self._forecast = name, forecast
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        forecast = self._forecast(tuple(sentence.tokens for sentence in sentences))
+        forecast = self._forecast(tuple(sentences))
         return Selection(forecast.sentences, RULES[self.name](forecast, sentences))
 
 

@@ -104,11 +104,12 @@ def test_reweighting_draws_domains_as_validation_has_them(jsonl, tmp_path):
 
 
 def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
-    for name in ("cnndm", "domains/bbc", "glove"):
+    for name in ("cnndm", "domains/bbc", "domains/meetings", "genres/blogs", "headlines/usnews", "glove"):
         (tmp_path / name).mkdir(parents=True)
         (tmp_path / name / "train.jsonl").touch()
     found = {plan.name: [corpus.name for corpus in plan.corpora] for plan in plans(["all"], [tmp_path], "cpu")}
-    assert found.pop("wordcover") == ["cnndm", "bbc"]
+    assert found.pop("wordcover") == ["cnndm", "meetings", "blogs"]
+    assert [corpus.name for corpus in plans(["wordcover"], [tmp_path], "cpu")[0].main_points] == ["usnews", "blogs"]
     assert list(found.values()) == [["cnndm"]] * 9
 
 

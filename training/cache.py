@@ -7,7 +7,7 @@ from pathlib import Path
 from summarizers.evaluation.sources import source_files
 from summarizers.text.document import TEXT_VERSION
 
-_LAYOUT_VERSION = 1  # raise it when the labels change
+_LAYOUT_VERSION = 2  # raise it when the labels change
 
 
 def cache_folder(kind: str, *key: object) -> Path:

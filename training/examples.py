@@ -8,6 +8,7 @@ from joblib import cpu_count
 
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.oracle import Oracle
+from summarizers.models.wordcover.main_point import Layout
 from summarizers.text.document import Document, summary_tokens
 from training.workers import mapped, worker_count
 
@@ -20,6 +21,7 @@ class Example:
     reference: list[list[str]]
     oracle: list[int]  # in the order picked
     matches: list[int]  # for each reference sentence, the article's closest
+    layout: Layout | None = None
 
 
 Labelled = tuple[Example, str | None]  # with its domain
@@ -50,10 +52,12 @@ def _outcomes(articles: Iterator[Article]) -> Iterator[_Outcome]:
 def _label(article: Article) -> _Outcome:
     document = Document.from_text(article.text)
     skipped = document.skipped()
-    sentences = [list(sentence.tokens) for index, sentence in enumerate(document.sentences) if index not in skipped]
+    kept = [sentence for index, sentence in enumerate(document.sentences) if index not in skipped]
+    sentences = [list(sentence.tokens) for sentence in kept]
     reference = [list(tokens) for tokens in summary_tokens(article.references[0])]
     if not sentences or not reference:
         fault = f"{article.where}: the {'summary' if sentences else 'article'} has no sentence to train on."
         return (Example([], [], [], []), article.domain), fault
     oracle = Oracle(sentences, reference)
-    return (Example(sentences, reference, oracle.picks(), oracle.matches()), article.domain), None
+    layout = Layout.of(kept, article.title)
+    return (Example(sentences, reference, oracle.picks(), oracle.matches(), layout), article.domain), None

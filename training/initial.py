@@ -35,7 +35,7 @@ def initial_network(
     else:
         vocabulary = vectors.count_vocabulary(data, settings.vocabulary_size)
         if settings.glove:
-            table = vectors.glove(Path(settings.glove), vocabulary)
+            table = vectors.glove(Path(settings.glove), vocabulary, settings.glove_size)
         else:
             table = vectors.word2vec(data, vocabulary, config.embedding_size, settings.word2vec_epochs)
         config, weights = replace(config, embedding_size=table.shape[1]), {"embedding.weight": torch.from_numpy(table)}

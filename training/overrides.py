@@ -6,8 +6,9 @@ from typing import Any, get_args
 
 from summarizers.errors import InputError
 
-_LEAST = {"seed": 0, "shortest": 0, "word_counts": 0, "bert_depth": 0, "size": 2, "vocabulary_size": 20}  # or else 1
-_ABOVE_ZERO = {"epochs", "pretrain_epochs", "learning_rate", "clip", "temperature"}
+_LEAST = {"size": 2, "vocabulary_size": 20}  # for other whole numbers, 1
+_LEAST |= dict.fromkeys(["seed", "shortest", "word_counts", "bert_depth", "main_point_size"], 0)
+_ABOVE_ZERO = {"epochs", "pretrain_epochs", "main_point_epochs", "learning_rate", "clip", "temperature"}
 _SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight", "discount"}
 _CHOICES = {"bert_unit": ("tokens", "sentences"), "bert_context": ("article", "sentence")}
 

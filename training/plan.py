@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,21 @@ from summarizers import checkpoint
 from summarizers.errors import InputError
 from summarizers.evaluation.corpus import Columns
 from summarizers.models.extractor import Extractor
+from summarizers.models.wordcover.network import WordCover
 from summarizers.registry import checkpoint_folder
 from training.data import Corpus
 from training.overrides import parse_override
-from training.recipes import DOMAINS, RECIPES, Recipe, find_corpora, recipe_for
+from training.recipes import (
+    DOMAINS,
+    GENRES,
+    HEADLINES,
+    RECIPES,
+    WITHOUT_MAIN_POINTS,
+    Recipe,
+    find_corpora,
+    matching_folders,
+    recipe_for,
+)
 from training.settings import Settings
 
 
@@ -27,6 +39,7 @@ class Plan:
     corpora: list[Corpus]
     pretraining: list[Corpus]
     parent: "Plan | None"  # trained first, for this one to start from
+    main_points: list[Corpus]  # for the main-point head, if the network has one
 
 
 def plans(
@@ -73,9 +86,11 @@ def _plan(name: str, data: Sequence[Path], preset: str, changes: dict[str, Any],
         raise InputError(f"size ({config.size}) must be a multiple of heads ({config.heads}).")
     if settings.start:
         _check_start(name, recipe, config, checkpoint_folder(settings.start))
-    corpora = [corpus for path in data for corpus in find_corpora(path, recipe.corpora, columns)]
+    corpora = [corpus for path in data for corpus in find_corpora(path, recipe.corpora, columns, recipe.left_out)]
     pretraining = _pretraining(name, recipe, settings, data)
-    return Plan(name, preset, recipe, settings, config, corpora, pretraining, parent)
+    folders = (matching_folders(path, (HEADLINES, GENRES, DOMAINS), WITHOUT_MAIN_POINTS) for path in data)
+    main_points = [Corpus.at(folder, columns) for folder in chain(*folders)] if recipe.network is WordCover else []
+    return Plan(name, preset, recipe, settings, config, corpora, pretraining, parent, main_points or corpora)
 
 
 def _check_start(name: str, recipe: Recipe, config: Any, folder: Path) -> None:

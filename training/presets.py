@@ -63,7 +63,9 @@ def deepchannel() -> Presets:
 
 def wordcover() -> Presets:
     """It has no paper, and so no larger size."""
-    cpu: Values = {"vocabulary_size": 30_000, "embedding_rate": 1.0, "max_sentences": 1500, "reweight": 0.5}
-    cpu |= {"word_dropout": 0.1, "dropout": 0.15, "weight_decay": 0.05}
-    cpu |= {"batch_size": 8, "bucket": 1, "clip": 100.0, "epochs": 3.5, "validations": 5, "valid_sentences": None}
-    return _presets(cpu, cpu)
+    cpu: Values = {"vocabulary_size": 30_000, "embedding_rate": 0.5, "max_sentences": 1500, "reweight": 0.5}
+    cpu |= {"main_point_size": 32}
+    cpu |= {"embedding_size": 128, "glove_size": 128, "word_dropout": 0.1, "dropout": 0.15, "weight_decay": 0.05}
+    cpu |= {"batch_size": 8, "bucket": 1, "clip": 100.0, "epochs": 3.0, "validations": 2, "valid_sentences": None}
+    presets = _presets(cpu, cpu)
+    return presets | {"quick": presets["quick"] | {"main_point_epochs": 1.0, "main_point_limit": 300}}

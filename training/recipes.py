@@ -21,7 +21,11 @@ from training.oracle_labels import Labelling, Pointing
 from training.presets import Presets, Values
 from training.word_chances import WordChances
 
-NEWS, DOMAINS = "cnndm", "domains/*"
+NEWS, DOMAINS, GENRES, HEADLINES = "cnndm", "domains/*", "genres/*", "headlines/*"
+# XSum made each BBC article's lead its summary and cut it out, so a model that learns from it skips openings.
+WITHOUT_LEADS = ("domains/bbc",)
+# The references of these list topics or figures, and state no main point.
+WITHOUT_MAIN_POINTS = (*WITHOUT_LEADS, "domains/earnings", "domains/meetings")
 STOPPING: Values = {"most_picks": 0, "sees_repeats": False}  # the config that only -rl models change
 
 
@@ -31,6 +35,7 @@ class Recipe:
     objective: type[Objective]
     presets: Presets
     corpora: tuple[str, ...] = (NEWS,)  # patterns under a folder of corpora
+    left_out: tuple[str, ...] = ()  # corpora that those patterns match, but that it does not train on
     fixed: Values = field(default_factory=dict)  # what the model's name decides
     needs: str | None = None  # a setting that the name insists on
     parent: str | None = None  # the model that it goes on from, or can
@@ -41,11 +46,17 @@ def can_train(folder: Path) -> bool:
     return folder.is_dir() and bool(split_files(folder, "train")) and not duc.topics(folder)
 
 
-def find_corpora(path: Path, patterns: tuple[str, ...], columns: Columns | None) -> list[Corpus]:
+def matching_folders(path: Path, patterns: tuple[str, ...], left_out: tuple[str, ...]) -> list[Path]:
+    found = (folder for pattern in patterns for folder in sorted(path.glob(pattern)) if can_train(folder))
+    return [folder for folder in found if folder.relative_to(path).as_posix() not in left_out]
+
+
+def find_corpora(
+    path: Path, patterns: tuple[str, ...], columns: Columns | None, left_out: tuple[str, ...] = ()
+) -> list[Corpus]:
     """The corpus at the path; or, in a folder of corpora, those that match."""
     if path.is_dir() and not split_files(path, "train"):
-        found = [folder for pattern in patterns for folder in sorted(path.glob(pattern)) if can_train(folder)]
-        if not found:
+        if not (found := matching_folders(path, patterns, left_out)):
             raise InputError(f"{path} has no train* file, and no corpus in {' or '.join(patterns)}.")
         return [Corpus.at(folder, columns) for folder in found]
     return [Corpus.at(path, columns)]
@@ -64,7 +75,7 @@ _BASES = {
     },
     "deepchannel": Recipe(DeepChannel, Contrastive, presets.deepchannel()),
     "deepchannel-nopenalty": Recipe(DeepChannel, Contrastive, presets.deepchannel(), fixed={"penalty": 0.0}),
-    "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), corpora=(NEWS, DOMAINS)),
+    "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), (NEWS, DOMAINS, GENRES), WITHOUT_LEADS),
 }
 _NAME = re.compile(r"(.+?)(?:-(glove|bert|transfer))?(-rl)?", re.DOTALL)
 

@@ -18,14 +18,17 @@ from summarizers.devices import uses_gpu
 from summarizers.errors import InputError
 from summarizers.models.network import Network
 from summarizers.models.pretrained import storing_means
+from summarizers.models.wordcover.network import WordCover
 from summarizers.registry import checkpoint_folder
 from training import ranks
 from training.cache import cache_folder, file_hash
 from training.data import Corpus, TrainingData
 from training.initial import initial_network
 from training.loop import fit
+from training.main_points import MainPoints
+from training.objectives import Objective
 from training.plan import Plan
-from training.settings import Settings
+from training.settings import Settings, WordCoverSettings
 from training.state import Progress
 from training.validation import validate
 
@@ -92,10 +95,11 @@ def _run(
         card = ranks.on_first(lambda: checkpoint.read_card(origin))
         history["start"] = {key: card[key] for key in ("name", "sha256", "data", "start") if key in card}
 
-    def stage(verb: str, data: TrainingData, corpora: Sequence[Corpus], settings: Settings) -> Progress:
+    def stage(
+        verb: str, data: TrainingData, corpora: Sequence[Corpus], objective: Objective, inherited: frozenset[str]
+    ) -> Progress:
         log.info("%s %s on %s articles, on %s.", verb, plan.name, f"{len(data):,}", _where(accelerator))
-        torch.manual_seed(settings.seed)
-        objective = plan.recipe.objective(network, settings)
+        settings = objective.settings
         objective.prepare(data)
         others = [path for corpus in corpora for path in corpus.valid] + (
             [Path(settings.glove)] if settings.glove else []
@@ -106,11 +110,23 @@ def _run(
         validation = partial(validate, articles=data.validation, sentences=settings.valid_sentences)
         return fit(objective, data, validation, accelerator, states[-1], inherited)
 
+    def objective(kind: type[Objective], settings: Settings) -> Objective:
+        torch.manual_seed(settings.seed)
+        return kind(network, settings)
+
     if plan.pretraining:
         other = _same_data(plan.pretraining, settings)
-        progress = stage("Pre-training", other, plan.pretraining, replace(settings, epochs=settings.pretrain_epochs))
+        first = objective(plan.recipe.objective, replace(settings, epochs=settings.pretrain_epochs))
+        progress = stage("Pre-training", other, plan.pretraining, first, inherited)
         history["pretraining"] = {"data": other.description, "validation": progress.best}
-    progress = stage("Training", data, plan.corpora, settings)
+    progress = stage("Training", data, plan.corpora, objective(plan.recipe.objective, settings), inherited)
+    if isinstance(network, WordCover) and network.main_point_head and isinstance(settings, WordCoverSettings):
+        last = objective(MainPoints, MainPoints.stage_settings(settings))
+        other = _same_data(plan.main_points, last.settings)
+        network.requires_grad_(True)
+        trained = frozenset(name for name in network.state_dict() if not name.startswith("main_point_head."))
+        head = stage("Training the main-point head of", other, plan.main_points, last, trained)
+        history["main_points"] = {"data": other.description, "training_seconds": round(head.seconds)}
     return network, {
         "preset": plan.preset,
         "seed": settings.seed,

@@ -17,6 +17,7 @@ class Settings:
     vocabulary_size: int = 16_000
     word2vec_epochs: int = 4
     glove: str | None = None  # a file to start from, in place of word2vec
+    glove_size: int | None = None  # wider vectors in that file are projected onto this many principal components
     embedding_rate: float = 0.0  # as a multiple of the learning rate; 0 freezes the word vectors
 
     start: str | None = None  # a checkpoint, by name or folder, whose vocabulary, shape and weights the run starts from
@@ -70,6 +71,14 @@ class ContrastiveSettings(SentenceSettings):
     ranking_weight: float = 0.0
     temperature: float = 0.03  # of the ranking's target, in ROUGE from 0 to 1
     sharpness: float = 50.0  # scales a candidate's mean salience to a logit, for ranking_weight and rouge_weight
+
+
+@dataclass(frozen=True)
+class WordCoverSettings(Settings):
+    """For wordcover, whose main-point head is trained last, on corpora of its own."""
+
+    main_point_epochs: float = 3.0
+    main_point_limit: int = 3000  # articles from each corpus, so that news doesn't drown the other genres
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from summarizers.evaluation.corpus import Article, Columns, read_corpus
 from summarizers.files import staged
+from summarizers.models.wordcover.main_point import Layout
 from training.cache import cache_folder, file_hash, text_hash
 from training.examples import Example, Labelled, labelled
 
@@ -44,8 +45,9 @@ class Shard:
 
     def __getitem__(self, row: int) -> Example:
         start, end = self._rows[row, :2]
-        sentences, reference, oracle, matches = json.loads(self._lines[start:end].tobytes())
-        return Example(list(map(str.split, sentences)), list(map(str.split, reference)), oracle, matches)
+        sentences, reference, oracle, matches, layout = json.loads(self._lines[start:end].tobytes())
+        tokens = list(map(str.split, sentences)), list(map(str.split, reference))
+        return Example(*tokens, oracle, matches, layout and Layout(*layout))
 
 
 def _preprocess(path: Path, columns: Columns | None, limit: int | None, whole: Path, part: Path) -> None:
@@ -70,9 +72,7 @@ def _write(folder: Path, articles: Iterable[Labelled], unusable: list[str]) -> N
             end = 0
             for example, domain in articles:
                 texts = (list(map(" ".join, tokens)) for tokens in (example.sentences, example.reference))
-                start, end = (
-                    end,
-                    end + lines.write(f"{json.dumps([*texts, example.oracle, example.matches])}\n".encode()),
-                )
+                line = json.dumps([*texts, example.oracle, example.matches, example.layout])
+                start, end = end, end + lines.write(f"{line}\n".encode())
                 rows.write(_ROW.pack(start, end, len(example.sentences), domains.setdefault(domain, len(domains))))
         (draft / "index.json").write_text(json.dumps({"domains": list(domains), "unusable": unusable}))

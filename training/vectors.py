@@ -63,8 +63,8 @@ def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int)
     return np.asarray(np.load(path), dtype=np.float32)
 
 
-def glove(path: Path, vocabulary: Vocabulary) -> NDArray[np.float32]:
-    """Vectors from a file in GloVe's text format, plain or gzipped. The file decides their size."""
+def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None) -> NDArray[np.float32]:
+    """Vectors from a file in GloVe's text format, plain or gzipped. They keep the file's size, up to `widest`."""
     rows = {token: row for row, token in enumerate(vocabulary.tokens)}
     found: dict[int, NDArray[np.float32]] = {}
     size = 0
@@ -89,13 +89,16 @@ def glove(path: Path, vocabulary: Vocabulary) -> NDArray[np.float32]:
     if not found:
         raise InputError(f"{path} has a vector for none of the corpus's words.")
     log.info("%s has vectors for %s of %s words.", path.name, f"{len(found):,}", f"{len(vocabulary):,}")
-    return _table(found, len(vocabulary))
+    return _table(found, len(vocabulary), widest)
 
 
-def _table(found: dict[int, NDArray[np.float32]], rows: int) -> NDArray[np.float32]:
+def _table(found: dict[int, NDArray[np.float32]], rows: int, widest: int | None = None) -> NDArray[np.float32]:
     """Centred and scaled to a deviation of 1, so that one learning rate suits every source. Other rows start small."""
     known = np.stack(list(found.values()))
     known -= known.mean(0)
+    if widest and widest < known.shape[1]:
+        _, components = np.linalg.eigh(known.T @ known)  # the columns, in order of rising variance
+        known = known @ components[:, -widest:]
     table = np.random.default_rng(0).normal(0, 0.1, (rows, known.shape[1])).astype(np.float32)
     table[list(found)] = known / max(known.std(), 1e-6)
     table[PAD] = 0

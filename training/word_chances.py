@@ -15,8 +15,12 @@ from summarizers.text.tokens import stems
 from training.data import TrainingData
 from training.examples import Example
 from training.objectives import Objective
+from training.settings import WordCoverSettings
 
 _BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 for stems
+# The losses are sums over words, so one judgment would outweigh ten news stories. Past this many words, an article's
+# weight falls with the square root of its length.
+_FULL_WEIGHT_WORDS = 1000
 
 
 class Targets(NamedTuple):
@@ -24,10 +28,13 @@ class Targets(NamedTuple):
     bigrams: Tensor
     sentences: Tensor
     log_length: Tensor
+    stem_weights: Tensor
+    bigram_weights: Tensor  # 0 for those that a sentence's last word opens
 
 
 class WordChances(Objective):
     network: WordCover
+    settings_type = WordCoverSettings
 
     def prepare(self, data: TrainingData) -> None:
         vocabulary = self.network.vocabulary
@@ -48,8 +55,8 @@ class WordChances(Objective):
         entropy = nn.functional.binary_cross_entropy_with_logits
         at_least = targets.stems[:, None] > torch.arange(REPEATS, device=targets.stems.device)
         loss = (
-            entropy(logits.stems, at_least.float(), reduction="sum")
-            + _BIGRAM_WEIGHT * entropy(logits.bigrams, targets.bigrams, words.real_bigrams, reduction="sum")
+            entropy(logits.stems, at_least.float(), targets.stem_weights[:, None], reduction="sum")
+            + _BIGRAM_WEIGHT * entropy(logits.bigrams, targets.bigrams, targets.bigram_weights, reduction="sum")
             + _SENTENCE_WEIGHT * entropy(logits.sentences, targets.sentences, reduction="sum")
             + _LENGTH_WEIGHT * (logits.log_length - targets.log_length).square().sum()
         )
@@ -61,9 +68,12 @@ def _targets(reading: Reading, example: Example) -> tuple[np.ndarray, ...]:
     numbers = np.array([reading.stems.get(stem, -1) for stem in reference], np.intp)
     known, count = numbers >= 0, reading.sentence[-1] + 1
     pairs = known[:-1] & known[1:]
+    weight = min(1.0, (_FULL_WEIGHT_WORDS / len(reading.stem)) ** 0.5)
     return (
         np.bincount(numbers[known], minlength=len(reading.stems)),
         reading.bigrams_among(numbers[:-1][pairs], numbers[1:][pairs]),
         np.bincount(np.array(example.oracle, np.intp), minlength=count)[:count],
         np.log([len(reference)]),
+        np.full(len(reading.stems), weight),
+        weight * reading.real_bigrams,
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import REFERENCES, URL, ColumnError, Columns, matching, plain
+from summarizers.evaluation.columns import REFERENCES, TITLE, URL, ColumnError, Columns, matching, plain
 from summarizers.evaluation.formats.rows import Row
 from summarizers.text.document import MAX_CHARACTERS
 
@@ -26,6 +26,7 @@ class Article:
     references: tuple[str, ...]
     domain: str | None
     where: str  # file and line, for error messages
+    title: str | None = None  # only training reads it; a model that is scored sees the article alone
 
 
 class _Unusable(InputError):
@@ -85,8 +86,8 @@ def _article(row: Row, number: int, columns: Columns, need_references: bool) -> 
         raise _Unusable(f"{row.where}: {row.fault}.")
     column = _column(row, columns, "article", needed=True)
     references = _references(row, columns) if need_references else ()
-    text = _text(row, column)
-    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), where)
+    text, title = _text(row, column), _title(row, columns)
+    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), where, title)
 
 
 def _with_id(row: Row, columns: Columns) -> Row:
@@ -169,6 +170,12 @@ def _id(row: Row, default: int, columns: Columns) -> str | int:
     if row.native and isinstance(value, str):
         return value
     return default if value is None else str(value).strip() or default
+
+
+def _title(row: Row, columns: Columns) -> str | None:
+    """Unless that column was named as the summary."""
+    value = _value(row, next(iter(matching(row.header, (TITLE,))), None))
+    return value if isinstance(value, str) and TITLE not in columns.names("summary") else None
 
 
 def _domain(row: Row, columns: Columns, article_column: int | None) -> str | None:

@@ -12,7 +12,7 @@ _USUAL = {
     "id": ("id",),
     "domain": ("domain",),
 }
-REFERENCES, URL = "references", "url"
+REFERENCES, TITLE, URL = "references", "title", "url"
 
 
 class ColumnError(InputError):
@@ -40,7 +40,7 @@ class Columns:
         return tuple(name for name in _USUAL[role] if name not in taken)
 
     def reads(self, name: str) -> bool:
-        return plain(name) in (REFERENCES, URL) or any(plain(name) in self.names(role) for role in _USUAL)
+        return plain(name) in (REFERENCES, TITLE, URL) or any(plain(name) in self.names(role) for role in _USUAL)
 
     def roles(self, header: Sequence[str]) -> set[str]:
         """The roles for which this header has a column."""

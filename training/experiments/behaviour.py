@@ -3,7 +3,6 @@
 from summarizers import registry
 from summarizers.errors import InputError
 from summarizers.evaluation import tables
-from summarizers.evaluation.corpus import split_files
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.repetition import SENTENCES
 from summarizers.evaluation.results import Table
@@ -13,7 +12,6 @@ from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab, job, news_parts
 
 SAMPLE = 2000  # articles, but for the paper preset, which takes all
-_UNCUT_NEWS = {"bbc": "Uncut BBC", "usnews": "US news", "reuters": "Reuters", "wikinews": "Wikinews"}
 
 
 def position_bias(lab: Lab) -> dict[str, Table]:
@@ -33,9 +31,7 @@ def position_genres(lab: Lab) -> dict[str, Table]:
 
 
 def other_corpora(lab: Lab) -> list[HeldOut]:
-    """The genres, and news whose summary is its headline, for which one sentence is extracted."""
-    folders = [folder for folder in sorted(lab.data.glob("headlines/*/")) if split_files(folder, "test")]
-    return corpora.genres(lab.data) + [HeldOut(one, _UNCUT_NEWS.get(one.name, one.name), 1) for one in folders]
+    return corpora.genres(lab.data) + corpora.headlines(lab.data)
 
 
 def repetition(lab: Lab) -> dict[str, Table]:

@@ -1,4 +1,4 @@
-"""What a folder of corpora holds: cnndm/, domains/NAME/, genres/NAME/ and glove/."""
+"""What a folder of corpora holds: cnndm/, domains/NAME/, genres/NAME/, headlines/NAME/, readers/ and glove/."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,6 +43,7 @@ _GENRES = {
     "howtos": ("How-to guides", 1),
     "uk-judgments": ("UK judgments", 8),
 }
+_HEADLINES = {"bbc": ("Uncut BBC", 1), "reuters": ("Reuters", 1), "usnews": ("US news", 1), "wikinews": ("Wikinews", 1)}
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ def domains(data: Path) -> list[HeldOut]:
 
 def genres(data: Path) -> list[HeldOut]:
     return _held_out(data / "genres", _GENRES)
+
+
+def headlines(data: Path) -> list[HeldOut]:
+    """News whose summary is its headline."""
+    return _held_out(data / "headlines", _HEADLINES)
 
 
 def _held_out(parent: Path, table: dict[str, tuple[str, int]]) -> list[HeldOut]:

@@ -15,7 +15,7 @@ from training.experiments.corpora import HeldOut
 from training.experiments.sharing import share
 
 CHUNK = 50  # articles
-_RECORD_VERSION = 1  # raise it when a record's fields change, or the code that picks or scores sentences
+_RECORD_VERSION = 2  # raise it when a record's fields change, or the code that picks or scores sentences
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from training.presets import Values
 from training.recipes import RECIPES, recipe_for
 from training.run import make_accelerator, train
 
-_TRIAL_VERSION = 1  # raise it when a change to the code, or to a default, changes what training gives
+_TRIAL_VERSION = 2  # raise it when a change to the code, or to a default, changes what training gives
 _PATHS = ("glove", "pretrain", "start", "bert")
 _ONLY_FOR: dict[str, str | tuple[str, ...]] = {"glove": ("-glove", "deepchannel"), "pretrain": "-transfer"}
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +14,9 @@ from summarizers.models.base import Selection
 from summarizers.models.layers import BiLSTM, to_device
 from summarizers.models.length import Length
 from summarizers.models.network import Network, Tokens
-from summarizers.models.wordcover import features
+from summarizers.models.wordcover import cues, features
 from summarizers.models.wordcover.features import Reading
+from summarizers.models.wordcover.main_point import Layout, MainPointHead, describe, main_point_chances, own_summary
 from summarizers.models.wordcover.selection import Forecast, select
 from summarizers.models.wordcover.solo import Solo
 from summarizers.models.wordcover.words import Words
@@ -34,6 +35,7 @@ class WordCoverConfig:
     layers: int = 2
     dropout: float = 0.1
     word_dropout: float = 0.05
+    main_point_size: int = 0  # the width of the main-point head; 0 for a network without one
 
 
 class Logits(NamedTuple):
@@ -97,6 +99,9 @@ class WordCover(Network):
             self.stem_head.bias.copy_(_RARELY - 1.5 * torch.arange(REPEATS))
             self.bigram_head.bias.fill_(_RARELY - 1)
             self.sentence_head.bias.fill_(_RARELY)
+        self.main_point_head = None
+        if config.main_point_size:
+            self.main_point_head = MainPointHead(config.embedding_size, config.main_point_size, config.dropout)
 
     def tune_for_cpu(self) -> None:
         if self.config.size % 2 == 0:  # the LSTM's two directions are then alike in size
@@ -105,11 +110,14 @@ class WordCover(Network):
     def read(self, article: Tokens) -> Reading:
         return features.read(article, self.vocabulary, self.rarity.cpu().numpy())
 
-    def forward(self, words: Words) -> Logits:
+    def vectors(self, words: Words) -> Tensor:
         rows = words.rows
         if self.training:
             rows = rows.masked_fill(torch.rand(len(rows), device=rows.device) < self.config.word_dropout, UNKNOWN)
-        hidden = self.from_embedding(self.embedding(rows)).add_(self.from_features(words.features)).float()
+        return self.embedding(rows)
+
+    def forward(self, words: Words) -> Logits:
+        hidden = self.from_embedding(self.vectors(words)).add_(self.from_features(words.features)).float()
         for layer in self.layers:
             hidden, sentences = layer(hidden, words)
         hidden = self.norm(hidden)
@@ -127,10 +135,11 @@ class WordCover(Network):
             self.length_head(article).squeeze(-1).float() + _TYPICAL_LOG_LENGTH,
         )
 
-    def forecasts(self, articles: Sequence[Tokens]) -> list[Forecast]:
+    def forecasts(self, articles: Sequence[Sequence[Sentence]]) -> list[Forecast]:
         rarity = self.rarity.cpu().numpy()
-        readings = [features.read(article, self.vocabulary, rarity) for article in articles]
-        *logits, log_lengths = self._logits(readings)
+        readings = [self.read([sentence.tokens for sentence in article]) for article in articles]
+        words = to_device(Words.of(readings), self.device)
+        *logits, log_lengths = self._logits(readings, words)
         stems, bigrams, sentences = (1 / (1 + np.exp(-each, dtype=np.float64)) for each in logits)
         stems = np.minimum.accumulate(stems, 1)
         found = []
@@ -140,22 +149,39 @@ class WordCover(Network):
             own_sentences, sentences = _split(sentences, reading.sentence[-1] + 1)
             own_bigrams *= reading.real_bigrams
             found.append(Forecast(reading, rarity[reading.rows], own_stems, own_bigrams, own_sentences, length))
-        return found
+        return self._with_main_points(found, articles, words)
 
-    def _logits(self, readings: Sequence[Reading]) -> list[np.ndarray]:
+    def _with_main_points(
+        self, forecasts: list[Forecast], articles: Sequence[Sequence[Sentence]], words: Words
+    ) -> list[Forecast]:
+        if self.main_point_head is None:
+            return forecasts
+        phrases = [cues.phrases([sentence.tokens for sentence in article]) for article in articles]
+        layouts = list(map(Layout.of, articles))
+        described = [
+            describe(cued, layout, one.reading, one.rarity)
+            for cued, layout, one in zip(phrases, layouts, forecasts, strict=True)
+        ]
+        description = torch.from_numpy(np.concatenate(described)).to(self.device)
+        logits = self.main_point_head(self.vectors(words), words, description).cpu().numpy()
+        return [
+            replace(one, main_points=main_point_chances(row[: len(cued)], cued, own), own_summary=own)
+            for one, row, cued, own in zip(forecasts, logits, phrases, map(own_summary, articles, layouts), strict=True)
+        ]
+
+    def _logits(self, readings: Sequence[Reading], words: Words) -> list[np.ndarray]:
         if self._solo and len(readings) == 1:
             return self._solo(readings[0])
-        return [each.cpu().numpy() for each in self(to_device(Words.of(readings), self.device))]
+        return [each.cpu().numpy() for each in self(words)]
 
-    def forecast(self, article: Tokens) -> Forecast:
+    def forecast(self, article: Sequence[Sentence]) -> Forecast:
         return self.forecasts([article])[0]
 
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        return select(self.forecast([sentence.tokens for sentence in sentences]), sentences, length, **options)
+        return select(self.forecast(sentences), sentences, length, **options)
 
     def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
-        forecasts = self.forecasts([[sentence.tokens for sentence in article] for article in articles])
-        return list(map(select, forecasts, articles, lengths))
+        return list(map(select, self.forecasts(articles), articles, lengths))
 
 
 def _split(chances: NDArray[np.float64], count: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

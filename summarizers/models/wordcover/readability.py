@@ -1,76 +1,112 @@
-"""What ROUGE doesn't see: costs, in points of expected ROUGE, for sets that read badly.
+"""What ROUGE doesn't see: gains for stating the main point and costs for reading badly, in units of expected ROUGE.
 
 They are costs and not bans, so any length can still be met.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizers.models.wordcover.antecedents import Kind, Need
 from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Ints
 from summarizers.text.document import Sentence
 from summarizers.text.layout import is_finished
-from summarizers.text.tokens import words
+from summarizers.text.tokens import stems, words
 
-FRAGMENT, CAPTION, HALF_QUOTE, STRANDED, BAD_OPENING, NEAR_DUPLICATE = 0.02, 0.01, 0.012, 0.003, 0.03, 0.02
+FRAGMENT, CAPTION, HALF_QUOTE, QUESTION, POINTS_AWAY, SYMBOLS = 0.03, 0.01, 0.012, 0.01, 0.02, 0.03
+NEAR_DUPLICATE, BAD_OPENING = 0.04, 0.08
+UNMET = {
+    Kind.PRONOUN: 0.08,
+    Kind.DEMONSTRATIVE: 0.04,
+    Kind.DEFINITE: 0.02,
+    Kind.CONNECTIVE: 0.015,
+    Kind.SURNAME: 0.005,
+}
 COMMON = 0
 _SHORTEST = 6  # words
 _SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
+_MOST_SOURCES = 6  # that are tracked for one need
 
-_LEANS_BACK = re.compile(
-    r"""(?:he|she|they|his|her|their|its|but|and|or|so|yet|also|however|then|instead|still|meanwhile|moreover
-    |furthermore|therefore|thus|nevertheless|besides|such|those|these|that|another|in\ addition|as\ a\ result
-    |it(?!\ (?:is|was|s|has\ been)\ (?:\w+\ ){1,2}(?:that|to)\b)
-    |this(?!\ (?:paper|study|work|article|report|week|month|year)\b))\b""",
-    re.VERBOSE,
-)
 _CAPTION = re.compile(
     r"[(,] ?(?i:(?:pictured|seen here)\b|(?<!,)(?<!, )(?:left|right|above|below|centre|center|inset) ?[),])"
 )
 _OPENS_CAPTION = re.compile(r"pictured\b", re.IGNORECASE)
+_POINTS_AWAY = re.compile(
+    r"(?<![(;] )(?<!\( see )\b(?:table|figure|fig|section|equation|eq|appendix|algorithm) \d\b(?! of the \w+ act| \()"
+    r"|\b(?:as follows|the following|(?:next|previous|last) section"
+    r"|(?:shown|described|discussed|listed) (?:above|below))"
+)
+_SYMBOL = re.compile(r"[={}|\\<>^_∈∑∏≤≥→]|https?:")
 
 
 class Costs(NamedTuple):
-    """Over candidate sentences in document order."""
+    """Over candidate sentences in document order. A gain is a negative cost."""
 
     alone: NDArray[np.float64]
     opening: NDArray[np.float64]  # for being the summary's first
     together: Callable[[Ints], NDArray[np.float64]]  # (pick, candidate): for having both
+    unmet: NDArray[np.float64]  # for being in a set without any of its sources
+    sources: Ints  # (candidate, source): earlier candidates, padded with the number of candidates
 
     @classmethod
     def none(cls, candidates: int) -> "Costs":
-        return cls(np.zeros(candidates), np.zeros(candidates), lambda picks: np.zeros((len(picks), candidates)))
+        zeros, sources = np.zeros(candidates), np.full((candidates, 1), candidates)
+        return cls(zeros, zeros, lambda picks: np.zeros((len(picks), candidates)), zeros, sources)
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], candidates: Ints, content: Bags) -> "Costs":
+    def of(
+        cls, candidates: Mapping[int, Sentence], needs: Sequence[Need | None], gains: NDArray[np.float64], content: Bags
+    ) -> "Costs":
         """`content` has each candidate's uncommon stems, and the item COMMON for the rest."""
-        leans = np.array([index > 0 and _leans_back(sentences[index]) for index in candidates.tolist()])
-        support = np.where(leans, candidates - 1, -1)  # the sentence that each needs before it
         uncommon = content.items != COMMON
         sizes = content.sum(uncommon[content.columns])
 
         def together(picks: Ints) -> NDArray[np.float64]:
             shared = content.sum(np.logical_and(content.rows(picks), uncommon).take(content.columns, 1))
-            alike = shared >= _SHARED * np.maximum(np.minimum(sizes[picks, None], sizes), 4)
-            supported = (support == candidates[picks, None]) | (support[picks, None] == candidates)
-            return np.asarray(NEAR_DUPLICATE * alike - STRANDED * supported)
+            return np.asarray(
+                NEAR_DUPLICATE * (shared >= _SHARED * np.maximum(np.minimum(sizes[picks, None], sizes), 4))
+            )
 
-        flaws = np.array([_flaws(sentences[index]) for index in candidates.tolist()])
-        return cls(flaws + STRANDED * leans, BAD_OPENING * leans, together)
+        flaws = np.array([_flaws(sentence) for sentence in candidates.values()])
+        unmet = np.array([UNMET[need.kind] if need else 0.0 for need in needs])
+        return cls(flaws - gains, np.where(unmet > 0, BAD_OPENING, 0), together, unmet, _sources(candidates, needs))
+
+    def of_needs(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """(set, candidate): the cost of its own unmet need, less that of the members' needs that it would meet."""
+        padded = np.pad(members, ((0, 0), (0, 1)))
+        unmet = self.unmet * ~padded[:, self.sources].any(-1)
+        sets, waiting = np.nonzero(unmet * members)
+        met = np.zeros(padded.shape)
+        np.add.at(met, (sets[:, None], self.sources[waiting]), self.unmet[waiting, None])
+        return unmet - met[:, :-1]
 
 
-def _leans_back(sentence: Sentence) -> bool:
-    """Whether it opens on a pronoun or a connective that needs the sentence before."""
-    return bool(_LEANS_BACK.match(" ".join(words(sentence.tokens[:8]))))
+def _sources(candidates: Mapping[int, Sentence], needs: Sequence[Need | None]) -> Ints:
+    places = {index: place for place, index in enumerate(candidates)}
+    holders: dict[str | None, list[int]] = {need.stem: [] for need in needs if need and need.stem}
+    sources = np.full((len(places), _MOST_SOURCES), len(places))
+    for place, (sentence, need) in enumerate(zip(candidates.values(), needs, strict=True)):
+        if need:
+            near = [places[index] for index in need.sources if index in places]
+            found = list(dict.fromkeys(near + holders.get(need.stem, [])[:_MOST_SOURCES]))[:_MOST_SOURCES]
+            sources[place, : len(found)] = found
+        for stem in holders.keys() & stems(sentence.tokens) if holders else ():
+            holders[stem].append(place)
+    return sources
 
 
 def _flaws(sentence: Sentence) -> float:
-    text = sentence.text
+    text = sentence.summary_line
     fragment = len(words(sentence.tokens)) < _SHORTEST or not is_finished(text) or text.endswith(":")
-    caption = bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
-    half_quote = sum(map(text.count, '"“”')) % 2
-    return FRAGMENT * fragment + CAPTION * caption + HALF_QUOTE * half_quote
+    return (
+        FRAGMENT * fragment
+        + CAPTION * bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
+        + HALF_QUOTE * (sum(map(text.count, '"“”')) % 2)
+        + QUESTION * text.endswith("?")
+        + POINTS_AWAY * bool(_POINTS_AWAY.search(" ".join(sentence.tokens)))
+        + SYMBOLS * (len(_SYMBOL.findall(text)) > 1)
+    )

@@ -72,8 +72,8 @@ def beam_search(
     used = np.zeros((1, len(coverage.grams.items)), dtype=np.intp)
     # The rest are (set, candidate), of each set once it has taken each candidate.
     hits, words, size = coverage.gains(used), lengths[None] + reference_length, sizes[None]
-    first, added_cost, cost = candidates[None], costs.alone[None], costs.alone[None]
-    barred = np.zeros((1, count), dtype=bool)
+    first, added_cost, cost = candidates[None], costs.alone[None], (costs.alone + costs.unmet)[None]
+    barred, taken = np.zeros((2, 1, count), dtype=bool)
     while True:
         scores = 2 * hits / words - cost - costs.opening.take(first)
         barred |= size > limit
@@ -99,10 +99,11 @@ def beam_search(
 
         best = best[:, None]
         used, added_cost = used.take(parents, 0) + grams(added), added_cost.take(parents, 0) + together(added)
-        hits, cost = hits.take(best) + coverage.gains(used), cost.take(best) + added_cost
+        taken = taken.take(parents, 0) | (added[:, None] == candidates)
+        hits, cost = hits.take(best) + coverage.gains(used), cost.take(best) + added_cost + costs.of_needs(taken)
         words, size = words.take(best) + lengths, size.take(best) + sizes
         first = np.minimum(first.take(best), candidates)
-        barred = barred.take(parents, 0) | (added[:, None] == candidates)
+        barred = barred.take(parents, 0) | taken
         if clashes is not None:
             barred |= clashes[added]
 

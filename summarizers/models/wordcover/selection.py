@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -12,18 +12,20 @@ from numpy.typing import NDArray
 from summarizers.models.base import Selection
 from summarizers.models.length import NEARLY_FULL, Length
 from summarizers.models.trigrams import Trigrams
+from summarizers.models.wordcover.antecedents import Antecedents
 from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Floats, Ints, Reading
+from summarizers.models.wordcover.own_length import Budget, own_budget
 from summarizers.models.wordcover.readability import COMMON, Costs
 from summarizers.models.wordcover.search import Coverage, Found, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
 
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
-# Where the network expects a one-line abstract, as it does for text in the BBC's style, the sets that match that length
-# are scraps. So a summary of its own length then aims at a short paragraph.
-_ONE_LINE, _SHORT_PARAGRAPH = 30, 40  # words
-_SPARE_CANDIDATES, _CANDIDATES_A_PICK = 12, 3
+# A pick gains MAIN_POINT times its chance of stating the main point, less _PAR. Without _PAR, summaries would grow.
+MAIN_POINT, _PAR = 0.15, 0.05
+OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
+_SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
 
@@ -36,42 +38,71 @@ class Forecast:
     bigrams: NDArray[np.float64]
     sentences: NDArray[np.float64]  # P(in the oracle)
     length: float  # of the reference, in words
+    main_points: NDArray[np.float64] | None = None  # P(it states the main point), from a network with that head
+    own_summary: tuple[int, ...] = ()  # the sentences of an abstract or the like
 
 
 def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, readable: bool = True) -> Selection:
     sizes = np.array([sentence.length for sentence in sentences])
+    budget = Budget(length, forecast.length, length.words or np.inf)
+    if readable and length.is_free:
+        key_sentence = (forecast.sentences if forecast.main_points is None else forecast.main_points).argmax()
+        budget = own_budget(int(sizes.sum()), forecast.length, int(sizes[key_sentence]))
     ranked = (-forecast.sentences).argsort(kind="stable")
-    if length.words:
-        ranked = ranked[sizes[ranked] <= length.words]
-        if not len(ranked):
-            return select(forecast, sentences, Length(sentences=1), readable)
-    aim = _SHORT_PARAGRAPH if length.is_free and forecast.length < _ONE_LINE else forecast.length
-    expected = length.sentences or 1 + int(sizes[ranked].cumsum().searchsorted(length.words or aim))
+    ranked = ranked[sizes[ranked] <= budget.most_words]
+    if not len(ranked):
+        return select(forecast, sentences, Length(sentences=1), readable)
+    expected = length.sentences or 1 + int(sizes[ranked].cumsum().searchsorted(budget.length.words or budget.aim))
     candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
+    costs = Costs.none(len(candidates))
+    if readable:
+        candidates, costs = _for_the_reader(forecast, sentences, candidates)
 
-    lengths = np.bincount(forecast.reading.sentence)
-    is_candidate = np.zeros(len(sentences), dtype=bool)
-    is_candidate[candidates] = True
-    inside = is_candidate[forecast.reading.sentence]  # the candidates' words
-    owners = np.arange(len(candidates)).repeat(lengths[candidates])
-    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
-    costs = Costs.of(sentences, candidates, Bags(owners, content)) if readable else Costs.none(len(candidates))
     beams = beam_search(
-        _coverage(forecast, inside, owners),
-        lengths[candidates],
-        aim,
+        _coverage(forecast, candidates),
+        np.bincount(forecast.reading.sentence)[candidates],
+        budget.aim,
         width=max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
         costs=costs,
         sizes=sizes[candidates],
-        limit=length.words or np.inf,
+        limit=budget.most_words,
         clashes=_clashes([sentences[index] for index in candidates]) if length.block_trigrams else None,
     )
-    best = sorted(_finalists(beams, length, sizes[candidates]), key=lambda found: -found.trail[-1])[:_SETS_KEPT]
+    finalists = _finalists(islice(beams, budget.most_sentences), budget.length, sizes[candidates])
+    best = sorted(finalists, key=lambda found: -found.score)[:_SETS_KEPT]
     steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
     sets = [SentenceSet(tuple(map(candidates.item, sorted(found.picks))), found.score) for found in best]
     stems, stem = list(forecast.reading.stems), forecast.reading.stem
     words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
-    return Selection(forecast.sentences, steps, words=words, sets=sets)
+    main_point = None if forecast.main_points is None else max(sets[0].indices, key=forecast.main_points.item)
+    return Selection(forecast.sentences, steps, words=words, sets=sets, main_point=main_point)
+
+
+def _for_the_reader(forecast: Forecast, sentences: Sequence[Sentence], shortlist: Ints) -> tuple[Ints, Costs]:
+    """The candidates and their costs. The likeliest main points join the shortlist, and so does what it needs."""
+    gains = np.zeros(len(sentences))
+    if forecast.main_points is not None:
+        gains = MAIN_POINT * (forecast.main_points - _PAR)
+        shortlist = np.union1d(shortlist, (-gains).argsort(kind="stable")[:_MAIN_POINTS])
+    if forecast.own_summary:
+        gains[list(forecast.own_summary)] += OWN_SUMMARY
+        shortlist = np.union1d(shortlist, forecast.own_summary)
+    need = cache(Antecedents(sentences, forecast.reading, forecast.rarity).need)
+    sources = [source for found in map(need, shortlist.tolist()) if found for source in found.sources]
+    candidates = np.union1d(shortlist, np.array(sources, np.intp))
+
+    inside, owners = _words_of(forecast.reading, candidates)
+    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
+    by_index = {index: sentences[index] for index in candidates.tolist()}
+    return candidates, Costs.of(by_index, list(map(need, by_index)), gains[candidates], Bags(owners, content))
+
+
+def _words_of(reading: Reading, candidates: Ints) -> tuple[NDArray[np.bool_], Ints]:
+    """Which of the article's words are the candidates', and for each of those, its candidate."""
+    places = np.full(reading.sentence[-1] + 1, -1)
+    places[candidates] = np.arange(len(candidates))
+    owners = places[reading.sentence]
+    return owners >= 0, owners[owners >= 0]
 
 
 def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> list[Found]:
@@ -100,9 +131,10 @@ def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
     return clashes
 
 
-def _coverage(forecast: Forecast, inside: NDArray[np.bool_], owners: Ints) -> Coverage:
+def _coverage(forecast: Forecast, candidates: Ints) -> Coverage:
     """Stems and bigrams in one table. A bigram can hit only once."""
     stems, reading = len(forecast.stems), forecast.reading
+    inside, owners = _words_of(reading, candidates)
     chances = np.zeros((stems + len(forecast.bigrams), forecast.stems.shape[1]))
     chances[:stems], chances[stems:, 0] = (1 - BIGRAM_SHARE) * forecast.stems, BIGRAM_SHARE * forecast.bigrams
     grams = np.concatenate([reading.stem[inside], stems + reading.bigram[inside]])

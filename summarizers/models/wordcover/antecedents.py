@@ -1,0 +1,194 @@
+"""What a sentence needs before it to be understood: the person behind "he", the firm behind "the company".
+
+The rules read lower-case tokens, so they work on any text. Where the text has capitals, those show its names, and more
+is caught.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from summarizers.models.wordcover.features import Floats, Reading
+from summarizers.text.document import Sentence
+from summarizers.text.tokens import stem, tokenize
+
+
+class Kind(Enum):
+    PRONOUN = auto()  # "he", "its"
+    DEMONSTRATIVE = auto()  # "this", "both diseases"
+    DEFINITE = auto()  # "the company"
+    CONNECTIVE = auto()  # "by contrast"
+    SURNAME = auto()  # "Orsk", who was introduced as "the harbour master, Jon Orsk"
+
+
+class Need(NamedTuple):
+    kind: Kind
+    sources: tuple[int, ...]  # earlier sentences, any one of which meets it
+    stem: str | None = None  # an earlier sentence that has this name or noun meets it too
+
+
+def _either(text: str) -> str:
+    return f"(?:{'|'.join(word.replace('_', ' ') for word in text.split())})"
+
+
+_PREPOSITION = _either("in on at of to from for with by after before during since under over through into near between")
+_SUBORDINATOR = _either("when while although though as if once because despite until born given based according now")
+_CONNECTIVE = _either("""
+    but and or so yet also however then instead still meanwhile moreover furthermore therefore thus hence nevertheless
+    nonetheless besides similarly likewise conversely consequently accordingly additionally otherwise again indeed
+    finally lastly secondly thirdly second_, third_, next_, later afterwards rather plus further_, specifically
+    in_addition as_a_result by_contrast in_contrast on_the_other_hand on_the_contrary for_example for_instance
+    in_other_words in_particular in_fact in_turn even_so at_the_same_time to_this_end that_is_, that_said yes no_,
+""")
+_THING = _either("""
+    company firm group bank agency organi[sz]ation club team band party charity airline retailer manufacturer startup
+    man woman boy girl couple pair duo trio suspect victim child teen teenager actor actress singer star player
+    incident attack move deal bill proposal plan decision ruling announcement change program(?:me)? project scheme
+    lawsuit drug disease device product method approach technique algorithm film book show game event comments remarks
+""")
+_PERSON = _either(r"""
+    \w*m[ae]n boy girl mother father wife husband son daughter brother sister child baby friend person someone anyone
+    old \w{3,}(?:er|or|ist|ian|ent|ant) judge chief king queen prince princess pope star actress teen victim suspect
+""")
+_SAID = _either("said says say added adds told tells wrote writes asked explained continued recalled")
+_TIME = _either("week weekend month year morning afternoon evening season summer winter spring fall autumn time days")
+_PIECE = _either(
+    "paper study work article report post guide chapter essay letter book tutorial document appeal case reasons"
+)
+
+# A sentence's main clause, after any connective and a phrase such as "In 1990," or "Born in Leeds,".
+_LEAD_IN = re.compile(
+    rf'(?:" )?(?:{_CONNECTIVE} (?:, )?)?'
+    rf"(?:(?:{_PREPOSITION}|{_SUBORDINATOR}|\w+(?:ing|ly)) [^,]*?, )?"
+)
+_OPENS_ON_CONNECTIVE = re.compile(rf'(?:" )?{_CONNECTIVE} |(?:[^ ]+ ){{1,5}}(?:also|, however|, too|instead) ')
+_EMPTY_IT = re.compile(
+    r"it (?:is|was|s|has been|(?:may|might|can|could|will|would|should|must) (?:not )?be|seems|appears|remains"
+    r"|turns out|follows|takes|took|helps) (?:\w+ ){0,4}(?:that|to|whether|if|how|why|when|since) "
+    r"|it (?:has )?(?:rain|snow)"
+)
+_EARLY_PRONOUN = re.compile(
+    rf"(?:(?:{_PREPOSITION}|{_SUBORDINATOR}|{_CONNECTIVE}|all|some|many|most|one|both|each|there|here|today|\d+) )"
+    r"{0,3}(he|she|they|it|his|her|their|its|him|them) "
+)
+_SPEECH_TAG = re.compile(rf'" (?:, )?(he|she|they) {_SAID} |, (he|she|they) {_SAID} $')
+_HUMAN = re.compile(r"\b(?:he|she|his|her|him)\b")
+_PLURAL = re.compile(r"\b(?:they|their|them)\b")
+_ANY_PERSON = re.compile(rf"\b{_PERSON}\b")
+_ANY_PLURAL = re.compile(r"\b(?:\w{2,}[^\Wsui]s|people|police|children|\w*men|staff|family|and|\w+one|\w+body|who)\b")
+_DEMONSTRATIVE = re.compile(
+    rf"(?:\w+ ){{0,2}}?(?:(?:this|these|such|another|the (?:latter|former ,|two|same|above|other))"
+    rf"|(?<!\w )(?:that|those(?! who| with| of)|others|neither(?! .* nor )|both(?! (?:\w+ ){{1,4}}and )))"
+    rf" (?!(?:{_TIME}|{_PIECE}|as) )(\w+)?"
+)
+_DEFINITE = re.compile(rf"(?:\w+ ){{0,3}}?the (?:\d+ year old|(?:new )?({_THING})) (?!of |that |who |which |to |for )")
+_NAME = re.compile(r"(?:(\w+) )?((?:[A-Z][\w'’.-]*+ ?)+)")
+_FULL_NAME = re.compile(r"(?<!the )(?<= )[A-Z][a-z]+ (?:[A-Z]\. |de |van |von )?([A-Z][a-z][\w-]+)")
+_NO_PERSON_AFTER = re.compile(r"in|at|on|the|from|near|into|a|an", re.IGNORECASE)
+_FUNCTION_WORD = re.compile(
+    rf"{_PREPOSITION}|{_SUBORDINATOR}|{_CONNECTIVE}|the|an?|i|we|you|he|she|they|it|his|her|their|its|my|our|this|that"
+    r"|these|there|what|one|some|many|most|all|last|\w+(?:ing|ed|ly)|\w+day"
+)
+_FARTHEST = 8  # sentences between a pronoun and the name that it stands for
+_RARE_WORD = 0.4  # the rarity from which a word near the start of a lower-case sentence is taken for a name
+_RARE_NAME = 0.5  # the rarity from which a surname needs introducing; a head of state's is lower
+
+
+class Antecedents:
+    """The needs of an article's sentences, each worked out when it is first asked for."""
+
+    def __init__(self, sentences: Sequence[Sentence], reading: Reading, rarity: Floats) -> None:
+        """`rarity` has a row for each word."""
+        _, firsts = np.unique(reading.stem, return_index=True)
+        self._sentences = sentences
+        self._rarity = dict(zip(reading.stems, rarity[firsts].tolist(), strict=True))
+        self._first_use = dict(zip(reading.stems, reading.sentence[firsts].tolist(), strict=True))
+        self._line = cache(self._spoken_tokens)
+        self._pronoun = cache(self._stray_pronoun)
+
+    def need(self, index: int) -> Need | None:
+        """The most pressing one. The article's first sentence has none."""
+        if index == 0:
+            return None
+        if pronoun := self._pronoun(index):
+            anchor = index - 1
+            while anchor > max(0, index - _FARTHEST) and self._pronoun(anchor):
+                anchor -= 1
+            return Need(Kind.PRONOUN, (index - 1, anchor), self._subject(anchor) if _HUMAN.match(pronoun) else None)
+        line = self._line(index)
+        clause = _main_clause(line)
+        if found := _DEMONSTRATIVE.match(line) or _DEMONSTRATIVE.match(clause):
+            noun = stem(found[1] or "")
+            return Need(Kind.DEMONSTRATIVE, (index - 1,), noun if self._rarity.get(noun, 0) > _RARE_WORD / 2 else None)
+        if found := _DEFINITE.match(clause):
+            return Need(Kind.DEFINITE, (index - 1, 0), found[1] and stem(found[1]))
+        return Need(Kind.CONNECTIVE, (index - 1,)) if _OPENS_ON_CONNECTIVE.match(line) else self._introduction(index)
+
+    def _introduction(self, index: int) -> Need | None:
+        """For a sentence that calls a little-known person by the surname alone."""
+        line = self._sentences[index].line
+        for name in _names(line)[:2]:
+            key = stem(tokenize(name)[-1])
+            first = self._first_use.get(key, index)
+            is_rare = first < index and self._rarity[key] > _RARE_NAME
+            if is_rare and name in _full_names(self._sentences[first].line) - _full_names(line):
+                return Need(Kind.SURNAME, (first,), key)
+        return None
+
+    def _spoken_tokens(self, index: int) -> str:
+        """The tokens, each followed by a space, without a speaker's name or a label before them."""
+        tokens = self._sentences[index].tokens
+        return " ".join(tokens[tokens.index(":") + 1 :] if ":" in tokens[:4] else tokens) + " "
+
+    def _stray_pronoun(self, index: int) -> str | None:
+        """A third-person pronoun that nothing before it in its sentence can stand for."""
+        line = self._line(index)
+        for clause in (line.removeprefix('" '), _main_clause(line)):
+            early = _EARLY_PRONOUN.match(clause)
+            if early and not _EMPTY_IT.match(clause, early.start(1)) and not self._has_name(index, early[1]):
+                return early[1]
+        if tag := _SPEECH_TAG.search(line):
+            return tag[1] or tag[2]
+        if self._sentences[index].text.islower():
+            return None
+        for pronouns, nouns in ((_HUMAN, _ANY_PERSON), (_PLURAL, _ANY_PLURAL)):
+            found = pronouns.search(line)
+            if found and not nouns.search(line, 0, found.start()) and not self._has_name(index, found[0]):
+                return found[0]
+        return None
+
+    def _has_name(self, index: int, pronoun: str) -> bool:
+        """Whether a name comes before the pronoun in its sentence."""
+        text = self._sentences[index].line
+        return bool(_names(re.split(rf"(?i)\b{pronoun}\b", text, maxsplit=1)[0].rpartition(": ")[2]))
+
+    def _subject(self, index: int) -> str | None:
+        """The stem of the surname of the first person that a sentence names."""
+        sentence = self._sentences[index]
+        if not sentence.text.islower():
+            return next((stem(tokenize(name)[-1]) for name in _names(sentence.line)), None)
+        rarest = max(map(stem, sentence.tokens[:4]), key=lambda word: self._rarity.get(word, 0))
+        return rarest if self._rarity.get(rarest, 0) > _RARE_WORD else None
+
+
+def _main_clause(line: str) -> str:
+    return _LEAD_IN.sub("", line, count=1)
+
+
+def _full_names(text: str) -> set[str]:
+    """The surnames that follow a first name."""
+    return set(_FULL_NAME.findall(f" {text}"))
+
+
+def _names(text: str) -> list[str]:
+    """The last word of each run of capitalized words, but for those that follow "in" or "the", as places do."""
+    runs = ((before, re.sub(r"['’]s\b", "", run).split()) for before, run in _NAME.findall(text))
+    return [
+        words[-1]
+        for before, words in runs
+        if not _NO_PERSON_AFTER.fullmatch(before or words[0]) and not _FUNCTION_WORD.fullmatch(words[-1].lower())
+    ]

@@ -1,0 +1,34 @@
+"""How long a summary should be when no length is asked for.
+
+The network predicts the length of a reference, but references follow their corpus's habits: one line for a long essay,
+sixty words for an encyclopedia's article. A reader wants more of a long text, and less of a brief.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from summarizers.models.length import Length
+
+# Each pair of lists maps a text's words to a summary's, with straight lines between the points.
+_LEAST_AIM = [800, 2000], [40, 80]
+_LONG = [2000, 3500, 10_000], [120, 210, 290]
+_BRIEF, _SENTENCES_OF_A_BRIEF = 200, 2
+_LARGEST_SHARE = 0.4  # of the text's words
+
+
+class Budget(NamedTuple):
+    length: Length  # in words for a long text, and otherwise free
+    aim: float  # the reference length that sets are scored against
+    most_words: float = np.inf
+    most_sentences: int | None = None
+
+
+def own_budget(text_words: int, predicted: float, key_sentence_words: int) -> Budget:
+    """There is always room for the key sentence: the one likeliest to state the main point."""
+    if text_words > _LONG[0][0]:
+        words = int(np.interp(text_words, *_LONG))
+        return Budget(Length(words=words), max(predicted, words), words)
+    most = max(_LARGEST_SHARE * text_words, key_sentence_words)
+    aim = max(predicted, float(np.interp(text_words, *_LEAST_AIM)))
+    return Budget(Length(), aim, most, _SENTENCES_OF_A_BRIEF if text_words <= _BRIEF else None)
