@@ -29,7 +29,7 @@ def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
     card, (plan,) = checkpoint.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
     config = checkpoint.load_network(SHIPPED / name).config
     assert asdict(config) | {"bert_width": 0} == asdict(plan.config) | {"bert_width": 0}
-    assert type(plan.settings)(**card["settings"] | {"start": None}) == plan.settings
+    assert type(plan.settings)(**card["settings"] | {"start": None, "glove": None}) == plan.settings
     if plan.parent:
         assert card["start"]["sha256"] == checkpoint.read_card(SHIPPED / plan.parent.name)["sha256"]
     assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.6e6)

@@ -5,12 +5,14 @@ import math
 import numpy as np
 import pytest
 import torch
+from accelerate.utils import send_to_device
 from torch import nn
 
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.network import TrainedSummarizer
 from training.actor_critic import returns
 from training.examples import Example
+from training.main_points import MainPoints, gist
 from training.objectives import shuffled
 from training.plan import plans
 from training.swaps import Overlaps, expected_gain, ranking_loss
@@ -100,6 +102,29 @@ def test_wordcover_targets(build):
     assert targets.bigrams[words.bigram].tolist() == [1, 1, 0, 0, 0]
     assert targets.sentences.tolist() == [1, 0]
     assert targets.log_length.item() == pytest.approx(math.log(5))
+
+
+def test_the_main_point_head_learns_the_sentence_that_matches_the_headline(build):
+    body = build("wordcover")
+    objective = MainPoints(body.network, MainPoints.stage_settings(body.settings)).eval()
+    batch = collate(objective, Example(ARTICLE, [list("efg")], [1], [1]))
+    assert batch[2].argmax() == 1 and batch[2].sum().item() == pytest.approx(1)
+    assert objective(*batch).item() == pytest.approx(math.log(4))
+    optimizer = torch.optim.Adam(objective.network.main_point_head.parameters(), 0.01)
+    for _ in range(20):
+        optimizer.zero_grad()
+        objective(*batch).backward()
+        optimizer.step()
+    summary = TrainedSummarizer("test", objective.network).summarize("a b c d\n\ne f g h\n\na c e g\n\nh h h h", 4)
+    assert summary.main_point == 1
+    assert objective.to("meta")(*send_to_device(batch, "meta")).is_meta
+
+
+def test_the_gist_of_a_long_reference_is_its_decision_or_else_like_the_title():
+    facts, issue, decision = map(str.split, ["a tenant sued", "is rent due in floods", "the court allows the appeal"])
+    assert gist([facts, issue, decision], "") == decision
+    assert gist([facts, issue], "rent in floods") == issue
+    assert gist([facts, issue], "") == facts
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -73,6 +73,12 @@ def test_a_glove_file_sets_the_vectors(toy_corpus, tmp_path):
     assert summarizers.load(folder).name == "lstm-seqlab-glove"
 
 
+def test_wide_vectors_are_projected_onto_their_main_directions(tmp_path, vocabulary):
+    (tmp_path / "glove.txt").write_text("a 0 1 1\nb 0.1 2 2\nc 0 6 6\n")
+    a, b, c = vectors.glove(tmp_path / "glove.txt", vocabulary, 1)[vocabulary.encode("abc")]
+    assert (c - a) / (b - a) == pytest.approx([5], abs=0.01)
+
+
 def test_a_bad_glove_line_is_named(tmp_path, vocabulary):
     (tmp_path / "glove.txt").write_text("a 1 2 3\nb 1 2\n")
     with pytest.raises(InputError, match="line 2: expected a word and 3 numbers"):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from summarizers.models.network import Tokens
 
 _PIECE = r"(?:paper|study|article|work|report|post|guide|tutorial|chapter|essay|letter|review|book|talk|proposal)"
-_ADVERBS = r"(?:(?:would|will|shall|have|also|too|now|here|first|thus|therefore|accordingly|\w+ly) ){0,3}"
+_ADVERBS = r"(?:(?:would|will|shall|have|also|too|now|here|first|thus|therefore|accordingly|\w+ly)\ ){0,3}"
 _CASE = r"(?:appeal|judgment|petition|motion|conviction|application)s?"
 PURPOSE, DECISION, CONCLUSION = range(3)
 _PHRASES = [

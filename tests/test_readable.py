@@ -1,0 +1,117 @@
+"""wordcover's terms for the reader: the main point, sentences that stand alone, and a length that fits."""
+
+import numpy as np
+import pytest
+
+from summarizers.models.length import Length
+from summarizers.models.wordcover import cues, features
+from summarizers.models.wordcover.antecedents import Antecedents, Kind
+from summarizers.models.wordcover.main_point import Layout, main_point_chances, own_summary
+from summarizers.models.wordcover.network import REPEATS
+from summarizers.models.wordcover.own_length import own_budget
+from summarizers.models.wordcover.selection import Forecast, select
+from summarizers.text.document import Document
+from summarizers.text.tokens import tokenize
+
+OPENING = "The harbour master, Jon Orsk, closed the port of Saltmarrow on Monday."
+
+
+@pytest.fixture
+def forecast(vocabulary):
+    """A text's sentences, and a forecast in which only the given stems have a chance."""
+
+    def made(text, chances, **more):
+        sentences = Document.from_text(text).sentences
+        reading = features.read([sentence.tokens for sentence in sentences], vocabulary, np.ones(len(vocabulary)))
+        stems, bigrams = np.zeros((len(reading.stems), REPEATS)), np.zeros(len(reading.bigram_keys))
+        stems[[reading.stems[stem] for stem in chances], 0] = list(chances.values())
+        rarity = np.ones(len(reading.stem))
+        return Forecast(reading, rarity, stems, bigrams, np.ones(len(sentences)), 50, **more), sentences
+
+    return made
+
+
+def picks(*arguments, **options):
+    return sorted(step.index for step in select(*arguments, **options).steps)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("He said that the ferries would stay in.", Kind.PRONOUN),
+        ("In the evening, they reopened the east pier.", Kind.PRONOUN),
+        ('"Nobody will sail tonight," she said.', Kind.PRONOUN),
+        ("A storm in 1990 had cost him two boats.", Kind.PRONOUN),
+        ("Both diseases spread through dirty water.", Kind.DEMONSTRATIVE),
+        ("This left four ferries at sea.", Kind.DEMONSTRATIVE),
+        ("The company expects to lose a week of trade.", Kind.DEFINITE),
+        ("By contrast, Eastwick stayed open all night.", Kind.CONNECTIVE),
+        ("Orsk blamed the wind for the delay.", Kind.SURNAME),
+        ("It is too soon to count the cost.", None),
+        ("Mara Lind said she would sail at dawn.", None),
+        ("Fishermen hauled their boats up the beach.", None),
+        ("This week has brought three storms.", None),
+        ("Both ferries and trawlers stayed in.", None),
+    ],
+)
+def test_what_a_sentence_needs(forecast, sentence, kind):
+    found, sentences = forecast(f"{OPENING} {sentence}", {})
+    need = Antecedents(sentences, found.reading, found.rarity).need(1)
+    assert (need and need.kind) == kind
+    assert need is None or 0 in need.sources
+
+
+def test_a_sentence_brings_the_one_that_it_needs_or_stays_out(forecast):
+    text = f"Gales hit the whole coast all weekend. {OPENING} He blamed a wreck in the channel."
+    found = forecast(text, {"gale": 0.5, "wreck": 0.9, "channel": 0.9, "port": 0.1})
+    assert picks(*found, Length(2), readable=False) == [0, 2]
+    assert picks(*found, Length(2)) == [1, 2]
+    assert picks(*found, Length(1)) == [0]
+
+
+def test_the_main_point_wins_over_a_better_score_and_is_named(forecast):
+    text = "The bank raised its rate on Tuesday. Prices rose quickly all last year. Wages kept pace with most prices."
+    found = forecast(text, {"price": 0.9, "wage": 0.9}, main_points=np.array([0.8, 0.1, 0.1]))
+    assert picks(*found, Length(1), readable=False) == [2]
+    assert picks(*found, Length(2)) == [0, 2]
+    assert select(*found, Length(2)).main_point == 0
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("In this paper, we propose a faster parser.", cues.PURPOSE),
+        ("We also briefly describe its limits.", cues.PURPOSE),
+        ("The appeal must therefore be allowed.", cues.DECISION),
+        ("We are pleased to announce version two.", cues.PURPOSE),
+        ("For these reasons I would dismiss the appeal.", cues.DECISION),
+        ("The judgment of the Court of Appeals is reversed.", cues.DECISION),
+        ("The Committee decided to raise the target range.", cues.DECISION),
+        ("Taken together, the trials show no benefit.", cues.CONCLUSION),
+        ("The appellant asks us to allow the appeal.", None),
+    ],
+)
+def test_phrases_that_flag_a_main_point(sentence, kind):
+    found = cues.phrases([tokenize("It rained."), tokenize(sentence)])
+    assert np.argwhere(found).tolist() == ([] if kind is None else [[1, kind]])
+
+
+def test_a_documents_own_summary_takes_most_of_the_chance():
+    text = "# Tides\n\n## Abstract\n\nWe model tides. They rise.\n\n## Introduction\n\nThe sea moves. Few know why."
+    document = Document.from_text(text)
+    sentences = [one for index, one in enumerate(document.sentences) if index not in document.skipped()]
+    own = own_summary(sentences, Layout.of(sentences))
+    chances = main_point_chances(np.array([0.0, 0, 3, 0]), cues.phrases([one.tokens for one in sentences]), own)
+    assert own == (0, 1)
+    assert chances[:2].sum() > 0.7 and chances.sum() == pytest.approx(1)
+
+
+def test_a_brief_gets_two_sentences_at_most_and_always_has_room_for_its_key_sentence():
+    assert own_budget(122, 50, 20).most_sentences == 2
+    assert own_budget(122, 50, 20).most_words < 50
+    assert own_budget(60, 50, 45).most_words == 45
+
+
+@pytest.mark.parametrize("words", [3000, 5000, 18_000, 150_000])
+def test_a_long_text_gets_150_to_300_words_whatever_its_references_are_like(words):
+    assert 150 <= own_budget(words, 20, 30).length.words <= 300
