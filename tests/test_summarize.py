@@ -78,6 +78,24 @@ def test_a_long_text_is_read_to_its_end(model, news):
     )
 
 
+@pytest.mark.parametrize("length", [{"sentences": 130}, {"sentences": 999_999}, {"words": 1700}], ids=str)
+def test_a_very_long_summary_has_its_length_and_records_only_its_first_steps(model, news, length):
+    summary = model.summarize(long_text(200, news), **length)
+    assert len(set(summary.indices)) == len(summary.steps)
+    if "words" in length:
+        assert 1275 <= len(summary.text.split()) <= 1700
+    else:
+        assert len(summary.steps) == min(length["sentences"], 200)
+    assert len({bool(step.candidates) for step in summary.steps[:50]}) == 1
+    assert not any(step.candidates for step in summary.steps[50:])
+
+
+def test_trigrams_stay_blocked_in_a_very_long_summary(model, news):
+    twins = [f"{line} It {line[4:]}" for line in long_text(80, news).replace(". ", ".\n").splitlines()]
+    summary = model.summarize(" ".join(twins), sentences=160, block_trigrams=True)
+    assert 60 < len(summary.indices) == len({index // 2 for index in summary.indices})
+
+
 def check_any_text(model, examples, **options):
     @settings(max_examples=examples)
     @given(

@@ -78,9 +78,9 @@ class Pointer(nn.Module):
                 break
             chances = logits.cpu().double().masked_fill(torch.from_numpy(~picker.unpicked), -torch.inf).softmax(0)
             going_on = (1 - stop) * chances.numpy()
-            if (pick := picker.take(going_on, glimpse=glimpse.cpu().double().numpy())) is not None:
+            if picks := picker.take(going_on, glimpse=glimpse.cpu().double().numpy()):
                 scores = np.maximum(scores, going_on)
-                previous = encoded[:, pick, None]
+                previous = encoded[:, picks[-1], None]
         return Selection(scores, picker.steps)
 
     @staticmethod

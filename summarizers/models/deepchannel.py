@@ -178,8 +178,9 @@ class DeepChannel(Network):
                 left = (left[long_enough[left]] if long_enough[left].any() else left)[: self.config.shortlist]
                 scores = np.full(len(ordered), -np.inf)
                 scores[left] = self._scores(document, vectors[left], summary)
-            if (pick := picker.take(scores)) is not None and picker.wants_more:
-                summary = self.pairs(document, vectors[None, [pick]]).joined(summary)
+            for pick in picker.take(scores):
+                if picker.wants_more:
+                    summary = self.pairs(document, vectors[None, [pick]]).joined(summary)
         steps = [
             replace(step, index=order[step.index], candidates={order[i]: v for i, v in step.candidates.items()})
             for step in picker.steps

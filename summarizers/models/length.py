@@ -14,7 +14,9 @@ from summarizers.text.document import Sentence
 
 DEFAULT_SENTENCES = 3
 NEARLY_FULL = 0.75  # past this share of a word limit, a summary isn't padded with whatever short sentence fits
-_RECORDED_STEPS = 50  # every candidate of every step of a very long summary would take quadratic memory
+# Scoring and recording every candidate at every step of a very long summary would take quadratic time and memory.
+RECORDED_STEPS = 50
+_RUN_SHARE = 1 / 8  # past those steps, one scoring serves this share of the number of picks so far
 
 
 @dataclass(frozen=True)
@@ -68,26 +70,43 @@ class Picker:
 
     def take(
         self, scores: NDArray[np.floating], *, record: bool = True, glimpse: NDArray[np.floating] | None = None
-    ) -> int | None:
-        """Take the best sentence that is left and fits, and return it; or else end the summary. -inf is unscored."""
+    ) -> list[int]:
+        """Take the best sentence that is left and fits, or else end the summary. -inf is unscored.
+
+        Returns the new picks. Past the recorded steps they are a run of the best, and not just one.
+        """
+        first = len(self.steps)
         best = self._best(scores, self.unpicked)
         if self._word_limit and self._words + self._sizes[best] > self._word_limit:
             fitting = self.unpicked & (self._words + self._sizes <= self._word_limit)
             if self.steps and (not fitting.any() or self._words >= NEARLY_FULL * self._word_limit):
                 self._most = len(self.steps)
-                return None
+                return []
             best = self._best(scores, fitting) if fitting.any() else best
-        if len(self.steps) >= _RECORDED_STEPS:
+        if first >= RECORDED_STEPS:
             record, glimpse = False, None
         rivals = np.flatnonzero(self.unpicked & np.isfinite(scores)).tolist() if record else []
         candidates = dict(zip(rivals, scores[rivals].tolist(), strict=True))
         attention = {} if glimpse is None else dict(enumerate(glimpse.tolist()))
-        self.steps.append(Step(best, max(float(scores[best]), 0.0), candidates, attention))
-        self.unpicked[best] = False
+        self._add(Step(best, max(float(scores[best]), 0.0), candidates, attention))
+        if first >= RECORDED_STEPS:
+            self._take_run(scores, min(int(_RUN_SHARE * first), self._most - len(self.steps)))
+        return [step.index for step in self.steps[first:]]
+
+    def _take_run(self, scores: NDArray[np.floating], count: int) -> None:
+        left = np.flatnonzero(self.unpicked & np.isfinite(scores))
+        for index in left[(-scores[left]).argsort(kind="stable")[:count]].tolist():
+            if self._word_limit and self._words + self._sizes[index] > self._word_limit:
+                return
+            if self.unpicked[index]:  # a pick of this run may have blocked it
+                self._add(Step(index, max(float(scores[index]), 0.0)))
+
+    def _add(self, step: Step) -> None:
+        self.steps.append(step)
+        self.unpicked[step.index] = False
         if self._trigrams:
-            self.unpicked[self._trigrams.sharing_with(best)] = False
-        self._words += self._sizes[best]
-        return best
+            self.unpicked[self._trigrams.sharing_with(step.index)] = False
+        self._words += self._sizes[step.index]
 
     @staticmethod
     def _best(scores: NDArray[np.floating], among: NDArray[np.bool_]) -> int:

@@ -50,6 +50,15 @@ class Found(NamedTuple):
         return self.trail[-1]
 
 
+class Start(NamedTuple):
+    """What the sentences of a long summary's earlier rounds add to every set."""
+
+    uses: Ints  # of each n-gram
+    hits: float
+    words: int
+    cost: float
+
+
 def beam_search(
     coverage: Coverage,
     lengths: Ints,
@@ -60,6 +69,7 @@ def beam_search(
     sizes: Ints,
     limit: float = np.inf,
     clashes: NDArray[np.bool_] | None = None,
+    start: Start | None = None,
 ) -> Iterator[list[Found]]:
     """The best sets of one sentence, then of two and so on, best first, whose `sizes` add up to no more than `limit`.
 
@@ -69,10 +79,11 @@ def beam_search(
     count, candidates = len(lengths), np.arange(len(lengths))
     grams, together = (_tabled(rows, count) for rows in (coverage.grams.rows, costs.together))
     beam, members = [Found((), (), 0.0)], [0]  # each set's candidates, as the bits of a number
-    used = np.zeros((1, len(coverage.grams.items)), dtype=np.intp)
+    start = start or Start(np.zeros(coverage.grams.items[-1] + 1, np.intp), 0.0, 0, 0.0)
+    used = start.uses[None, coverage.grams.items]
     # The rest are (set, candidate), of each set once it has taken each candidate.
-    hits, words, size = coverage.gains(used), lengths[None] + reference_length, sizes[None]
-    first, added_cost, cost = candidates[None], costs.alone[None], (costs.alone + costs.unmet)[None]
+    hits, words, size = start.hits + coverage.gains(used), lengths[None] + start.words + reference_length, sizes[None]
+    first, added_cost, cost = candidates[None], costs.alone[None], (start.cost + costs.alone + costs.unmet)[None]
     barred, taken = np.zeros((2, 1, count), dtype=bool)
     while True:
         scores = 2 * hits / words - cost - costs.opening.take(first)

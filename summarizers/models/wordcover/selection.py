@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -17,7 +17,7 @@ from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Floats, Ints, Reading
 from summarizers.models.wordcover.own_length import Budget, own_budget
 from summarizers.models.wordcover.readability import COMMON, Costs
-from summarizers.models.wordcover.search import Coverage, Found, beam_search
+from summarizers.models.wordcover.search import Coverage, Found, Start, beam_search
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
 
@@ -28,6 +28,7 @@ OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
+_ROUND = 50  # sentences
 
 
 @dataclass(frozen=True)
@@ -48,53 +49,114 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     if readable and length.is_free:
         key_sentence = (forecast.sentences if forecast.main_points is None else forecast.main_points).argmax()
         budget = own_budget(int(sizes.sum()), forecast.length, int(sizes[key_sentence]))
-    ranked = (-forecast.sentences).argsort(kind="stable")
-    ranked = ranked[sizes[ranked] <= budget.most_words]
-    if not len(ranked):
+    if sizes.min() > budget.most_words:
         return select(forecast, sentences, Length(sentences=1), readable)
-    expected = length.sentences or 1 + int(sizes[ranked].cumsum().searchsorted(budget.length.words or budget.aim))
-    candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
-    costs = Costs.none(len(candidates))
-    if readable:
-        candidates, costs = _for_the_reader(forecast, sentences, candidates)
-
-    beams = beam_search(
-        _coverage(forecast, candidates),
-        np.bincount(forecast.reading.sentence)[candidates],
-        budget.aim,
-        width=max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
-        costs=costs,
-        sizes=sizes[candidates],
-        limit=budget.most_words,
-        clashes=_clashes([sentences[index] for index in candidates]) if length.block_trigrams else None,
-    )
-    finalists = _finalists(islice(beams, budget.most_sentences), budget.length, sizes[candidates])
-    best = sorted(finalists, key=lambda found: -found.score)[:_SETS_KEPT]
-    steps = [Step(int(candidates[pick]), score) for pick, score in zip(best[0].picks, best[0].trail, strict=True)]
-    sets = [SentenceSet(tuple(map(candidates.item, sorted(found.picks))), found.score) for found in best]
+    best = _Search(forecast, sentences, sizes, readable, length.block_trigrams).best_sets(budget)
+    steps = list(map(Step, best[0].picks, best[0].trail))
+    sets = [SentenceSet(tuple(sorted(found.picks)), found.score) for found in best]
     stems, stem = list(forecast.reading.stems), forecast.reading.stem
     words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
     main_point = None if forecast.main_points is None else max(sets[0].indices, key=forecast.main_points.item)
     return Selection(forecast.sentences, steps, words=words, sets=sets, main_point=main_point)
 
 
-def _for_the_reader(forecast: Forecast, sentences: Sequence[Sentence], shortlist: Ints) -> tuple[Ints, Costs]:
-    """The candidates and their costs. The likeliest main points join the shortlist, and so does what it needs."""
-    gains = np.zeros(len(sentences))
-    if forecast.main_points is not None:
-        gains = MAIN_POINT * (forecast.main_points - _PAR)
-        shortlist = np.union1d(shortlist, (-gains).argsort(kind="stable")[:_MAIN_POINTS])
-    if forecast.own_summary:
-        gains[list(forecast.own_summary)] += OWN_SUMMARY
-        shortlist = np.union1d(shortlist, forecast.own_summary)
-    need = cache(Antecedents(sentences, forecast.reading, forecast.rarity).need)
-    sources = [source for found in map(need, shortlist.tolist()) if found for source in found.sources]
-    candidates = np.union1d(shortlist, np.array(sources, np.intp))
+class _Search:
+    """A long summary is found in rounds, each with a shortlist of its own, so that every pick takes about as long."""
 
-    inside, owners = _words_of(forecast.reading, candidates)
-    content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
-    by_index = {index: sentences[index] for index in candidates.tolist()}
-    return candidates, Costs.of(by_index, list(map(need, by_index)), gains[candidates], Bags(owners, content))
+    def __init__(
+        self, forecast: Forecast, sentences: Sequence[Sentence], sizes: Ints, readable: bool, block_trigrams: bool
+    ) -> None:
+        reading = forecast.reading
+        self._forecast, self._sentences, self._sizes, self._blocks = forecast, sentences, sizes, block_trigrams
+        self._need = cache(Antecedents(sentences, reading, forecast.rarity).need) if readable else None
+        self._ranked = (-forecast.sentences).argsort(kind="stable")
+        self._lengths = np.bincount(reading.sentence)
+        # Stems and bigrams are in one table. A bigram can hit only once.
+        stems = len(forecast.stems)
+        self._grams = np.stack([reading.stem, stems + reading.bigram])  # (2, word)
+        self._chances = np.zeros((stems + len(forecast.bigrams), forecast.stems.shape[1]))
+        self._chances[:stems] = (1 - BIGRAM_SHARE) * forecast.stems
+        self._chances[stems:, 0] = BIGRAM_SHARE * forecast.bigrams
+        self._earlier = Found((), (), 0.0)  # the picks of the rounds so far
+        self._taken, self._barred = np.zeros((2, len(sentences)), dtype=bool)
+
+    def best_sets(self, budget: Budget) -> list[Found]:
+        """Best first. Their picks count the article's sentences."""
+        best: list[Found] = []
+        while len(ranked := self._ranked[(~self._barred & (self._sizes <= budget.most_words))[self._ranked]]):
+            count, words = budget.length.sentences, budget.length.words
+            expected = count or 1 + int(self._sizes[ranked].cumsum().searchsorted(words or budget.aim))
+            if budget.length.is_free or min(expected, len(ranked)) <= _ROUND:
+                return self._round(ranked, expected, budget)
+            done = len(self._earlier.picks)
+            best = self._round(ranked, _ROUND, budget._replace(length=Length(_ROUND)), width=1)
+            self._keep(best[0], new := list(best[0].picks[done:]))
+            if words and not (words := words - int(self._sizes[new].sum())):
+                break
+            budget = Budget(Length(count and count - len(new), words), budget.aim, words or np.inf)
+        return best
+
+    def _round(self, ranked: Ints, expected: int, budget: Budget, width: int | None = None) -> list[Found]:
+        candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
+        candidates, costs = self._for_the_reader(candidates)
+        inside, owners = _words_of(self._forecast.reading, candidates)
+        beams = beam_search(
+            Coverage(Bags(np.tile(owners, 2), self._grams[:, inside].ravel()), self._chances),
+            self._lengths[candidates],
+            budget.aim,
+            width=width or max(1, min(_WIDEST_BEAM, _BEAM_BUDGET // expected)),
+            costs=costs,
+            sizes=self._sizes[candidates],
+            limit=budget.most_words,
+            clashes=_clashes([self._sentences[index] for index in candidates]) if self._blocks else None,
+            start=self._start(budget.aim) if self._earlier.picks else None,
+        )
+        finalists = _finalists(islice(beams, budget.most_sentences), budget.length, self._sizes[candidates])
+        picks, trail, _ = self._earlier
+        return [
+            Found((*picks, *map(candidates.item, found.picks)), trail + found.trail, found.hits)
+            for found in sorted(finalists, key=lambda found: -found.score)[:_SETS_KEPT]
+        ]
+
+    def _keep(self, found: Found, new: list[int]) -> None:
+        self._earlier = found
+        self._taken[new] = self._barred[new] = True
+        for index in new if self._blocks else ():
+            self._barred[self._trigrams.sharing_with(index)] = True
+
+    @cached_property
+    def _trigrams(self) -> Trigrams:
+        return Trigrams(self._sentences)
+
+    def _start(self, aim: float) -> Start:
+        grams = self._grams[:, self._taken[self._forecast.reading.sentence]]
+        hits, words = self._earlier.hits, grams.shape[1]
+        uses = np.bincount(grams.ravel(), minlength=len(self._chances))
+        return Start(uses, hits, words, 2 * hits / (words + aim) - self._earlier.score)
+
+    def _for_the_reader(self, shortlist: Ints) -> tuple[Ints, Costs]:
+        """The candidates and their costs. The likeliest main points join the shortlist, and so does what it needs."""
+        if self._need is None:
+            return shortlist, Costs.none(len(shortlist))
+        forecast, gains = self._forecast, np.zeros(len(self._sentences))
+        if forecast.main_points is not None:
+            gains = MAIN_POINT * (forecast.main_points - _PAR)
+            shortlist = np.union1d(shortlist, (-gains).argsort(kind="stable")[:_MAIN_POINTS])
+        if forecast.own_summary:
+            gains[list(forecast.own_summary)] += OWN_SUMMARY
+            shortlist = np.union1d(shortlist, forecast.own_summary)
+        sources = [source for found in map(self._need, shortlist.tolist()) if found for source in found.sources]
+        candidates = np.union1d(shortlist, np.array(sources, np.intp))
+        candidates = candidates[~self._barred[candidates]]
+
+        inside, owners = _words_of(forecast.reading, candidates)
+        content = np.where(forecast.rarity > COMMONPLACE, COMMON + 1 + forecast.reading.stem, COMMON)[inside]
+        by_index = {index: self._sentences[index] for index in candidates.tolist()}
+        needs = list(map(self._need, by_index))
+        if self._earlier.picks:
+            needs = [None if need and self._taken[list(need.sources)].any() else need for need in needs]
+        costs = Costs.of(by_index, needs, gains[candidates], Bags(owners, content))
+        return candidates, costs._replace(opening=0 * costs.opening) if self._earlier.picks else costs
 
 
 def _words_of(reading: Reading, candidates: Ints) -> tuple[NDArray[np.bool_], Ints]:
@@ -129,16 +191,6 @@ def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
     for index, row in enumerate(clashes):
         row[trigrams.sharing_with(index)] = True
     return clashes
-
-
-def _coverage(forecast: Forecast, candidates: Ints) -> Coverage:
-    """Stems and bigrams in one table. A bigram can hit only once."""
-    stems, reading = len(forecast.stems), forecast.reading
-    inside, owners = _words_of(reading, candidates)
-    chances = np.zeros((stems + len(forecast.bigrams), forecast.stems.shape[1]))
-    chances[:stems], chances[stems:, 0] = (1 - BIGRAM_SHARE) * forecast.stems, BIGRAM_SHARE * forecast.bigrams
-    grams = np.concatenate([reading.stem[inside], stems + reading.bigram[inside]])
-    return Coverage(Bags(np.concatenate([owners, owners]), grams), chances)
 
 
 def _words(sentences: Sequence[Sentence], stems: list[str], stem: Ints, chance: Floats, rarity: Floats) -> list[Word]:
