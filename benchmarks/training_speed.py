@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import torch
 from joblib import cpu_count
 
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from training.plan import plans
 from training.run import make_accelerator, train
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from summarizers.cards import GRAPH, VOCABULARY, WEIGHTS, read_card, read_files
 from summarizers.errors import InputError
 from summarizers.models.base import Summarizer
 from summarizers.models.baselines import GreedyOracle, Lead, LexRank
@@ -59,11 +60,13 @@ def load(model: str | os.PathLike[str] = DEFAULT_MODEL, device: str = "cpu") -> 
     if isinstance(model, str) and model in BASELINES:
         return BASELINES[model]()
     folder = checkpoint_folder(model)
-    # These import torch, which takes seconds and which the baselines don't need.
+    name = os.path.basename(os.path.abspath(folder))
+    # The runtimes are imported only here, since torch takes seconds, and a light install lacks it.
+    if device == "cpu" and GRAPH in read_card(folder).get("sha256", {}):
+        from summarizers.models.wordcover.exported import ExportedWordCover
+
+        return ExportedWordCover(name, read_files(folder, GRAPH, WEIGHTS, VOCABULARY))
     from summarizers.checkpoint import load_network
     from summarizers.models.network import TrainedSummarizer, working_device
 
-    network = load_network(folder).to(working_device(device))
-    if network.device.type == "cpu":
-        network.tune_for_cpu()
-    return TrainedSummarizer(os.path.basename(os.path.abspath(folder)), network)
+    return TrainedSummarizer(name, load_network(folder).to(working_device(device)))

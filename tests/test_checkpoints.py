@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 import summarizers
-from summarizers import InputError, checkpoint
+from summarizers import InputError, cards, checkpoint
 from summarizers.registry import SHIPPED, checkpoints_in
 from training.plan import plans
 from training.recipes import RECIPES
@@ -17,7 +17,7 @@ def folder(tmp_path):
 
 
 def edit_card(folder, **changes):
-    (folder / checkpoint.CARD).write_text(json.dumps(checkpoint.read_card(folder) | changes))
+    (folder / cards.CARD).write_text(json.dumps(cards.read_card(folder) | changes))
 
 
 def test_every_recipe_is_shipped_and_listed():
@@ -26,12 +26,12 @@ def test_every_recipe_is_shipped_and_listed():
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
-    card, (plan,) = checkpoint.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
+    card, (plan,) = cards.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
     config = checkpoint.load_network(SHIPPED / name).config
     assert asdict(config) | {"bert_width": 0} == asdict(plan.config) | {"bert_width": 0}
     assert type(plan.settings)(**card["settings"] | {"start": None, "glove": None}) == plan.settings
     if plan.parent:
-        assert card["start"]["sha256"] == checkpoint.read_card(SHIPPED / plan.parent.name)["sha256"]
+        assert card["start"]["sha256"] == cards.read_card(SHIPPED / plan.parent.name)["sha256"]
     assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.6e6)
 
 
@@ -47,7 +47,7 @@ def test_saving_and_loading_changes_nothing(tmp_path, news):
     )
 
 
-@pytest.mark.parametrize("file", [checkpoint.CARD, checkpoint.WEIGHTS, checkpoint.VOCABULARY])
+@pytest.mark.parametrize("file", [cards.CARD, cards.WEIGHTS, cards.VOCABULARY])
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:-9])])
 def test_a_missing_or_cut_file_is_named(folder, file, damage):
     damage(folder / file)
@@ -74,7 +74,7 @@ def test_a_card_that_does_not_fit_is_refused(folder, changes, cause):
 def test_an_export_replaces_a_checkpoint_but_no_other_files(folder):
     network = checkpoint.load_network(folder)
     checkpoint.save(folder, "again", network, {})
-    assert checkpoint.read_card(folder)["name"] == "again"
+    assert cards.read_card(folder)["name"] == "again"
     (folder / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="more than a checkpoint"):
         checkpoint.save(folder, "third", network, {})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 
-# Each page stops where it first asks for torch or transformers, so what it has drawn by then was drawn without them.
+# Each page stops where it first asks for a model's runtime, so what it has drawn by then was drawn without one.
 STOPPED_AT_THE_MODELS = """
 import json, sys
 import streamlit as st
@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 
 class Gate:
     def find_spec(self, name, *_):
-        if name in ("torch", "transformers"):
+        if name in ("torch", "transformers", "onnxruntime"):
             st.text("loading")
             st.stop()
 

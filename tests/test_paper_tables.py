@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sumlens.cli import main
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import read_results
 from training.experiments import designs, trials

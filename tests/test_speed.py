@@ -40,9 +40,8 @@ def test_a_long_neighbour_moves_no_window_of_the_transformer():
     assert model.summarize_many(texts) == [model.summarize(text) for text in texts]
 
 
-@pytest.mark.parametrize("name", ["wordcover", "lstm-pointer"])
-def test_short_articles_share_a_forward_pass_on_one_thread(name, news):
-    model, threads = summarizers.load(name), []
+def test_short_articles_share_a_forward_pass_on_one_thread(news):
+    model, threads = summarizers.load("lstm-pointer"), []
     model._network.register_forward_hook(lambda *_: threads.append(torch.get_num_threads()))
     torch.set_num_threads(2)
     try:
@@ -84,7 +83,7 @@ def test_a_device_that_is_not_there(device):
 
 @pytest.mark.parametrize(
     ("name", "unwanted"),
-    [("wordcover", {"transformers", "scipy", "pandas", "streamlit"}), ("lexrank", {"torch", "transformers"})],
+    [("wordcover", {"torch", "nltk", "scipy", "pandas", "streamlit"}), ("lexrank", {"torch", "nltk", "onnxruntime"})],
 )
 def test_summarize_imports_only_what_it_needs(name, unwanted):
     script = (
@@ -93,7 +92,7 @@ def test_summarize_imports_only_what_it_needs(name, unwanted):
     article = samples()["News"].article.encode()
     output = subprocess.run([sys.executable, "-c", script], input=article, capture_output=True, check=True).stdout
     modules = set(output.decode().splitlines()[-1].split())
-    assert "nltk" in modules
+    assert "summarizers.text.punkt" in modules
     assert not modules & unwanted
 
 

@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file
 
 import summarizers
-from summarizers import InputError, checkpoint
+from summarizers import InputError, cards
 from training import loop, shards, vectors
 from training.data import Corpus, TrainingData
 from training.examples import Example
@@ -30,7 +30,7 @@ def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tiny_bert, tmp_pat
     assert [path.name for path in tmp_path.iterdir()] == [name]
     assert lead["rouge1"] < 60
     assert learned["rouge1"] > 90
-    card = checkpoint.read_card(tmp_path / name)
+    card = cards.read_card(tmp_path / name)
     assert (card["seed"], card["world_size"], card["data"][0]["train"]) == (0, 1, 160)
     assert card["validation"] == max(card["history"], key=lambda scores: scores["rouge1"] + scores["rouge2"])
 
@@ -39,8 +39,7 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypa
     def run(folder, *overrides):
         planned = plans(["lstm-seqlab", "lstm-pointer"], [toy_corpus], "quick", [*SMALL, "epochs=2", *overrides])
         return [
-            (made / checkpoint.WEIGHTS).read_bytes()
-            for made in train(planned, tmp_path / folder, make_accelerator("cpu"))
+            (made / cards.WEIGHTS).read_bytes() for made in train(planned, tmp_path / folder, make_accelerator("cpu"))
         ]
 
     whole, steps, schedule = run("whole"), [], loop._schedule
@@ -67,8 +66,8 @@ def test_a_glove_file_sets_the_vectors(toy_corpus, tmp_path):
     (tmp_path / "glove.txt").write_text("2 3\nkaba 1 2 3\n. . . 0 0 0\nmoba 3 2 1\n\n")
     (plan,) = plans(["lstm-seqlab-glove"], [toy_corpus / "train.jsonl"], "quick", [f"glove={tmp_path / 'glove.txt'}"])
     (folder,) = train([plan], tmp_path, make_accelerator("cpu"))
-    row = json.loads((folder / checkpoint.VOCABULARY).read_text()).index("kaba")
-    vector = load_file(folder / checkpoint.WEIGHTS)["embedding.weight"][row]
+    row = json.loads((folder / cards.VOCABULARY).read_text()).index("kaba")
+    vector = load_file(folder / cards.WEIGHTS)["embedding.weight"][row]
     assert vector.tolist() == pytest.approx([-(1.5**0.5), 0, 1.5**0.5], abs=0.02)  # centred and scaled
     assert summarizers.load(folder).name == "lstm-seqlab-glove"
 

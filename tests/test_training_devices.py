@@ -11,7 +11,7 @@ from accelerate.utils import send_to_device
 from torch import nn
 
 import summarizers
-from summarizers import InputError, checkpoint
+from summarizers import InputError, cards
 from summarizers.evaluation.corpus import read_corpus
 from training.data import TrainingData
 from training.initial import initial_network
@@ -140,7 +140,7 @@ def test_checkpoints_from_a_gpu_have_learned_and_load_on_a_cpu(toy_corpus, tiny_
     subprocess.run([sys.executable, "-m", "sumlens", *command], check=True)  # Accelerate allows a process one device
     articles = list(read_corpus(toy_corpus / "test.jsonl"))
     for name in RECIPES:
-        assert "mixed precision" in checkpoint.read_card(tmp_path / name)["hardware"]
+        assert "mixed precision" in cards.read_card(tmp_path / name)["hardware"]
         summaries = summarizers.load(tmp_path / name, "cpu").summarize_many([each.text for each in articles], 3)
         right = [summary.text == each.references[0] for summary, each in zip(summaries, articles, strict=True)]
         assert np.mean(right) > 0.7, name

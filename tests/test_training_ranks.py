@@ -13,7 +13,7 @@ import torch
 from accelerate import Accelerator
 
 from sumlens.cli import main
-from summarizers import InputError, checkpoint
+from summarizers import InputError, cards, checkpoint
 from training import loop, vectors
 from training.plan import plans
 from training.run import make_accelerator, train
@@ -71,7 +71,7 @@ def test_two_ranks_take_the_steps_that_one_process_does(toy_corpus, tiny_bert, t
     assert len(alone) == 3 * (len(RUNS) + 2)
     assert json.loads(first[1]) == json.loads(second[1]) == pytest.approx(alone, rel=2e-3)
     for name in RUNS:
-        one, two = (checkpoint.read_card(tmp_path / out / name) for out in ("one", "two"))
+        one, two = (cards.read_card(tmp_path / out / name) for out in ("one", "two"))
         assert (one["world_size"], two["world_size"]) == (1, 2)
         assert two["validation"] == pytest.approx(one["validation"], abs=0.5)
     assert sorted(path.name for path in (tmp_path / "two").iterdir()) == sorted(RUNS)
@@ -101,7 +101,7 @@ def test_a_run_ends_with_a_dead_rank_and_then_resumes_under_torchrun_and_learns(
     )
     assert (resumed.returncode, resumed.stdout) == (0, f"{folder}\n"), resumed.stderr
     assert [resumed.stderr.count(line) for line in ("Resuming from step 46.", "Step 46 ", "Step 92 of 92")] == [1, 0, 1]
-    card = checkpoint.read_card(folder)
+    card = cards.read_card(folder)
     assert (card["world_size"], [scores["step"] for scores in card["history"]]) == (2, [46, 92])
     lead, learned = json.loads(sumlens("evaluate", toy_corpus, "-m", "lead", "-m", folder, "-n", 3, "--json")[1])
     assert lead["rouge1"] < 60 and learned["rouge1"] > 90

@@ -7,7 +7,7 @@ import pytest
 from safetensors.torch import load_file
 
 import summarizers
-from summarizers import InputError, checkpoint
+from summarizers import InputError, cards
 from summarizers.registry import SHIPPED
 from training import state
 from training.plan import plans
@@ -37,7 +37,7 @@ def test_the_paper_preset_takes_steps(name, toy_corpus, tiny_bert, tmp_path, mon
     needs = {"-glove": f"glove={tmp_path / 'glove.txt'}", "-bert": f"bert={tiny_bert}"}
     needs["-transfer"] = f"pretrain={toy_corpus / 'test.jsonl'}"
     overrides = [setting for suffix, setting in needs.items() if suffix in name]
-    card = checkpoint.read_card(trained(name, toy_corpus, tmp_path, *overrides, preset="paper"))
+    card = cards.read_card(trained(name, toy_corpus, tmp_path, *overrides, preset="paper"))
     assert card["history"][-1]["step"] == 2
     assert card.get("start", {}).get("name") == (name.removesuffix("-rl") if name.endswith("-rl") else None)
     assert ("pretraining" in card) == name.endswith("-transfer")
@@ -51,7 +51,7 @@ def test_transfer_keeps_what_it_learned_from_the_other_corpora(toy_corpus, tmp_p
         if misleading:  # there, the filler makes the summary
             file.write_text(re.sub("[Kk]a|[Mm]o", lambda found: SWAPPED[found[0]], file.read_text()))
     one_step = ["train_limit=160", "valid_limit=15", "batch_size=8", "epochs=0.01", "embedding_rate=10"]
-    card = checkpoint.read_card(trained("lstm-seqlab-transfer", tmp_path, tmp_path / "runs", *one_step))
+    card = cards.read_card(trained("lstm-seqlab-transfer", tmp_path, tmp_path / "runs", *one_step))
     assert [corpus["corpus"] for corpus in card["pretraining"]["data"]] == ["toy"]
     assert card["validation"]["rouge1"] == pytest.approx(0 if misleading else 100, abs=10)
 
@@ -68,13 +68,13 @@ def test_a_run_begins_as_the_checkpoint_that_it_starts_from(name, toy_corpus, ti
 @pytest.mark.parametrize("rate", [0, 1])
 def test_inherited_weights_move_at_their_own_rate(toy_corpus, tmp_path, rate):
     folder = trained("lstm-pointer-rl", toy_corpus, tmp_path, "start=lstm-pointer", f"inherited_rate={rate}")
-    before, after = (load_file(each / checkpoint.WEIGHTS) for each in (SHIPPED / "lstm-pointer", folder))
+    before, after = (load_file(each / cards.WEIGHTS) for each in (SHIPPED / "lstm-pointer", folder))
     assert all(before[key].equal(after[key]) for key in before) == (rate == 0)
     assert after["decoder.nudge.2.weight"].any()
 
 
 def test_the_lstms_depth_and_width_are_settings(toy_corpus, tmp_path):
-    weights = load_file(trained("lstm-pointer-rl", toy_corpus, tmp_path, "layers=3", "size=10") / checkpoint.WEIGHTS)
+    weights = load_file(trained("lstm-pointer-rl", toy_corpus, tmp_path, "layers=3", "size=10") / cards.WEIGHTS)
     assert weights["encoder.forwards.2.weight_hh_l0"].shape == (4 * 5, 5)
 
 

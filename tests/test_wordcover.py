@@ -8,6 +8,7 @@ import torch
 
 import summarizers
 from sumlens.samples import samples
+from summarizers import cards, checkpoint
 from summarizers.models.length import Length
 from summarizers.models.wordcover import features
 from summarizers.models.wordcover.bags import Bags
@@ -15,7 +16,6 @@ from summarizers.models.wordcover.network import REPEATS, WordCover, WordCoverCo
 from summarizers.models.wordcover.readability import Costs
 from summarizers.models.wordcover.search import Coverage, beam_search
 from summarizers.models.wordcover.selection import Forecast, select
-from summarizers.models.wordcover.solo import Solo
 from summarizers.models.wordcover.words import Words
 from summarizers.summary import Summary
 from summarizers.text.document import Document
@@ -118,15 +118,23 @@ def test_the_summary_explains_itself(wordcover, news):
     assert not missed & set(summary.text.split())
 
 
-@pytest.mark.parametrize("sizes", [[1], [3, 1, 7, 2], [900, 4500, 1, 30, 700]], ids=["a word", "short", "in parts"])
-def test_the_quick_path_for_one_article_matches_the_network(vocabulary, sizes):
-    network = WordCover(WordCoverConfig(), vocabulary).eval().requires_grad_(False)
+@pytest.mark.parametrize("main_point_size", [0, 8])
+def test_the_exported_graph_matches_the_network(vocabulary, tmp_path, main_point_size):
+    network = WordCover(WordCoverConfig(main_point_size=main_point_size), vocabulary).requires_grad_(False)
     for parameter in network.parameters():  # a new norm or bias would hide a mix-up
         parameter += torch.randn_like(parameter) / 20
+    checkpoint.save(tmp_path / "mine", "mine", network, {})
+    exported, network = summarizers.load(tmp_path / "mine"), checkpoint.load_network(tmp_path / "mine").eval()
+    assert (tmp_path / "mine" / cards.GRAPH).stat().st_size < 200_000  # The weights alone would take four times that.
+
     random = np.random.default_rng(0)
-    reading = network.read([["a", *random.choice(list('abcdefghij,"'), size - 1).tolist()] for size in sizes])
-    for quick, usual in zip(Solo(network, 3.9)(reading), network(Words.of([reading])), strict=True):
-        np.testing.assert_allclose(quick, usual, atol=1e-4)
+    for sizes in ([1], [3, 1, 7, 2], [30, 1, 12] * 40):
+        lines = [" ".join(["A", *random.choice(list('abcdefghij,"'), size - 1)]) + "." for size in sizes]
+        article = Document.from_text("\n\n".join(lines)).sentences
+        found, wanted = exported.forecast(article), network.forecast(article)
+        assert (found.main_points is None) == (wanted.main_points is None) == (not main_point_size)
+        for field in ("stems", "bigrams", "sentences", "length", *["main_points"] * bool(main_point_size)):
+            np.testing.assert_allclose(getattr(found, field), getattr(wanted, field), rtol=1e-4)
 
 
 def test_a_long_summary_scores_as_a_short_one_would(wordcover, news, monkeypatch):

@@ -9,13 +9,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from summarizers.models.network import Tokens
 from summarizers.models.wordcover import cues
 from summarizers.models.wordcover.features import Floats, Reading
 from summarizers.models.wordcover.main_point import Layout, describe, stem_weights
 from summarizers.models.wordcover.network import WordCover
 from summarizers.models.wordcover.words import Words
-from summarizers.text.tokens import stems
+from summarizers.text.tokens import Tokens, stems
 from training.examples import Example
 from training.objectives import Objective
 from training.settings import WordCoverSettings

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
-from summarizers import checkpoint
+from summarizers import cards, checkpoint
 from summarizers.devices import uses_gpu
 from summarizers.errors import InputError
 from summarizers.models.network import Network
@@ -92,7 +92,7 @@ def _run(
     network, inherited = ranks.on_first(lambda: initial_network(plan, data, origin, accelerator.device))
     history: dict[str, Any] = {}
     if origin:
-        card = ranks.on_first(lambda: checkpoint.read_card(origin))
+        card = ranks.on_first(lambda: cards.read_card(origin))
         history["start"] = {key: card[key] for key in ("name", "sha256", "data", "start") if key in card}
 
     def stage(

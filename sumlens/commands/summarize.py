@@ -6,7 +6,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,6 @@ def run(arguments: Namespace) -> None:
     text = _read(arguments.file)
     options: dict[str, Any] = {"reference": _read(arguments.reference)} if arguments.reference else {}
     with _without_collections():
-        _import_nltk_alone()
         model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")
@@ -39,17 +37,6 @@ def _without_collections() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def _import_nltk_alone() -> None:
-    """Where it finds these, NLTK imports them for parts that we don't use, and takes five times as long."""
-    hidden = {"scipy", "sklearn"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None is how Python marks a module as absent
-    try:
-        import_module("nltk")
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 def _read(file: str) -> str:

@@ -5,13 +5,15 @@ import json
 from pathlib import Path
 
 from summarizers import registry
+from summarizers.cards import VOCABULARY, WEIGHTS, read_card
 from summarizers.evaluation.results import Results
 
 
 def checkpoint_hash(folder: Path) -> str:
     """Of the weights, the vocabulary and the config."""
-    card = json.loads((folder / "checkpoint.json").read_bytes())
-    return hashlib.sha256(json.dumps([card["sha256"], card["config"]], sort_keys=True).encode()).hexdigest()[:16]
+    card = read_card(folder)
+    hashes = {file: card["sha256"][file] for file in (WEIGHTS, VOCABULARY)}
+    return hashlib.sha256(json.dumps([hashes, card["config"]], sort_keys=True).encode()).hexdigest()[:16]
 
 
 def replaced_checkpoints(results: Results) -> list[str]:

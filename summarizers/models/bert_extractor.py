@@ -11,9 +11,9 @@ from summarizers.errors import InputError
 from summarizers.models.encoders import SentenceCNN
 from summarizers.models.extractor import Articles, Extractor, ExtractorConfig, token_windows
 from summarizers.models.layers import length_mask, pad_rows, to_device, unpad_rows
-from summarizers.models.network import Tokens
 from summarizers.models.pretrained import LAYERS, Encoder, download_notice, load_encoder
 from summarizers.models.wordpieces import Windows
+from summarizers.text.tokens import Tokens
 from summarizers.text.vocabulary import Vocabulary
 
 _OPENING = 60  # a sentence is compared with the earlier ones among this many, so that long texts take linear time

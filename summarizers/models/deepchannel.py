@@ -18,10 +18,10 @@ from torch import Tensor, nn
 from summarizers.models.base import Selection
 from summarizers.models.layers import length_mask
 from summarizers.models.length import Length, Picker
-from summarizers.models.network import Network, Tokens
+from summarizers.models.network import Network
 from summarizers.models.salience import Salience
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import CACHED_WORDS, stem, words
+from summarizers.text.tokens import CACHED_WORDS, Tokens, stem, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding

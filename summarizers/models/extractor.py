@@ -21,9 +21,10 @@ from summarizers.models.decoders import Pointer, SeqLab
 from summarizers.models.encoders import WIDTHS, SentenceCNN, Transformer
 from summarizers.models.layers import BiLSTM, length_mask, pad_rows, to_device
 from summarizers.models.length import Length
-from summarizers.models.network import Network, Tokens
+from summarizers.models.network import Network
 from summarizers.models.stopping import StoppingPointer
 from summarizers.text.document import Sentence
+from summarizers.text.tokens import Tokens
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 DECODERS: dict[str, type[SeqLab | Pointer]] = {"seqlab": SeqLab, "pointer": Pointer}

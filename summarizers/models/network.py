@@ -16,7 +16,6 @@ from summarizers.models.threads import one_thread
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
-Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
 _CPU_TOKENS, _GPU_TOKENS = 6_000, 100_000  # in one forward pass; past the first, a CPU's cache overflows
 _WIDEST_SMALL = 256
 
@@ -52,9 +51,6 @@ class Network(nn.Module, ABC):
 
     def download_notice(self) -> str | None:
         return None
-
-    def tune_for_cpu(self) -> None:
-        """Make ready for quick inference. After this the weights must not change or move."""
 
     @abstractmethod
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...

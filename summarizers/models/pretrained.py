@@ -19,8 +19,8 @@ from torch import Tensor
 from summarizers.errors import InputError
 from summarizers.files import staged
 from summarizers.models.layers import to_device, unpad_rows
-from summarizers.models.network import Tokens
 from summarizers.models.wordpieces import Windows, Wordpieces
+from summarizers.text.tokens import Tokens
 
 log = logging.getLogger(__name__)
 LAYERS = 4

@@ -13,9 +13,8 @@ from summarizers.models.base import Selection
 from summarizers.models.decoders import Pointer
 from summarizers.models.layers import NEVER
 from summarizers.models.length import Length, Picker
-from summarizers.models.network import Tokens
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import stems
+from summarizers.text.tokens import Tokens, stems
 
 _HIDDEN = 32
 _NUDGE = 4.0  # a trained pointer's logits lie far apart, and a new layer's small weights would take long to move them

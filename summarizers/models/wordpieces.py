@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from summarizers.models.network import Tokens
+from summarizers.text.tokens import Tokens
 
 Window = list[list[int]]  # the wordpieces of sentences that are read together
 

@@ -2,10 +2,10 @@
 
 import re
 
-from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
 from summarizers.text import abbreviations
+from summarizers.text.nltk_parts import nltk_module
 
+_NLTK = nltk_module("nltk.tokenize.punkt")
 _SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapitalized, inside a sentence
 _PLAIN_STOP = re.compile(r"""(?:(?:[A-Za-z]+-)*+([A-Za-z]{2,}+)|\d++(?=\. [A-Z])|)[.?!](?: +[A-Za-z"]\S*|["'])""")
 
@@ -24,9 +24,9 @@ class _Contexts(dict[str, int]):
         return _SEEN_IN_LOWER_CASE if word in abbreviations.STARTERS else 0
 
 
-class Punkt(PunktSentenceTokenizer):  # type: ignore[misc]
+class Punkt(_NLTK.PunktSentenceTokenizer):  # type: ignore[misc, name-defined]
     def __init__(self) -> None:
-        parameters = PunktParameters()
+        parameters = _NLTK.PunktParameters()
         parameters.abbrev_types = _Abbreviations(abbreviations.GENERAL)
         parameters.ortho_context = _Contexts()
         super().__init__(parameters)

@@ -63,7 +63,7 @@ _WORD_CHARACTER = re.compile(r"\w")
 
 @cache
 def _punkt() -> Any:
-    from summarizers.text.punkt import Punkt  # NLTK takes most of a second to import
+    from summarizers.text.punkt import Punkt  # Listing the models or painting a page doesn't need NLTK.
 
     return Punkt()
 

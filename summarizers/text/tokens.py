@@ -6,9 +6,13 @@ move and rewrite them; the marks in MARKS are kept.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
+
+from summarizers.text.nltk_parts import nltk_module
+
+Tokens = Sequence[Sequence[str]]  # an article, as sentences of tokens
 
 MARKS = (",", '"', ":", ";", "?", "!", "(", ")", "$", "%")
 
@@ -73,9 +77,7 @@ def _porter(word: str) -> str:
 
 @cache
 def _stemmer() -> Any:
-    from nltk.stem.porter import PorterStemmer  # NLTK takes most of a second to import
-
-    return PorterStemmer()
+    return nltk_module("nltk.stem.porter").PorterStemmer()
 
 
 def _normalize(token: str) -> str:

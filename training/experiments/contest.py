@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from summarizers import registry
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Row, Table

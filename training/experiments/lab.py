@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from summarizers import registry
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.scoring import Protocol

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from summarizers import registry
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Row, Table

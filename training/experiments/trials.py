@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from summarizers.checkpoint import read_card
+from summarizers.cards import read_card
 from summarizers.registry import checkpoint_folder
 from training.cache import cache_folder, file_hash
 from training.experiments.sharing import share

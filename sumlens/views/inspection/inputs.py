@@ -8,6 +8,7 @@ import streamlit as st
 from sumlens.views import controls, results
 from sumlens.views.results import Request
 from summarizers import InputError
+from summarizers.cards import read_card
 from summarizers.registry import checkpoint_folder
 
 
@@ -28,8 +29,6 @@ def article() -> tuple[Request | None, str]:
 
 def models(design: str) -> list[str]:
     """Those whose card names this decoder or kind. Asking the models themselves would download encoders."""
-    from summarizers.checkpoint import read_card  # it imports torch, which the page shouldn't wait for to paint
-
     names = []
     for name, source in results.sources().items():
         with suppress(InputError, KeyError, AttributeError):  # a baseline has no card; Summarize reports a damaged one

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizers.models.network import Tokens
+from summarizers.text.tokens import Tokens
 
 _PIECE = r"(?:paper|study|article|work|report|post|guide|tutorial|chapter|essay|letter|review|book|talk|proposal)"
 _ADVERBS = r"(?:(?:would|will|shall|have|also|too|now|here|first|thus|therefore|accordingly|\w+ly)\ ){0,3}"

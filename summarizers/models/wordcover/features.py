@@ -8,8 +8,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizers.models.network import Tokens
-from summarizers.text.tokens import MARKS, stems, words
+from summarizers.text.tokens import MARKS, Tokens, stems, words
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 
 Ints = NDArray[np.intp]

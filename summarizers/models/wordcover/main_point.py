@@ -1,18 +1,14 @@
-"""The head that gives each sentence its chance of stating the article's main point."""
+"""What the main-point head reads of each sentence, and the rules that adjust its answer."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
 
-from summarizers.models.layers import NEVER
-from summarizers.models.wordcover import cues, features
+from summarizers.models.wordcover import cues
 from summarizers.models.wordcover.features import Floats, Reading
-from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Sentence
 from summarizers.text.tokens import stems, tokenize
 
@@ -83,36 +79,6 @@ def stem_weights(wanted: Floats, reading: Reading, rarity: Floats) -> Floats:
     """For each sentence, the sum over its distinct stems of how much each is wanted, times its rarity."""
     _, firsts = np.unique(reading.sentence * len(wanted) + reading.stem, return_index=True)
     return np.asarray(np.bincount(reading.sentence[firsts], (wanted[reading.stem] * rarity)[firsts]), np.float64)
-
-
-class MainPointHead(nn.Module):
-    """Pools each sentence's words, adds what `describe` says of it, and weighs it against its neighbours."""
-
-    def __init__(self, embedding_size: int, size: int, dropout: float) -> None:
-        super().__init__()
-        self.from_embedding = nn.Linear(embedding_size, size, bias=False)
-        self.from_features = nn.Linear(features.FEATURES, size)
-        self.convolve = nn.Linear(3 * size, size)
-        self.from_words = nn.Linear(2 * size, size, bias=False)
-        self.from_description = nn.Linear(FEATURES, size)
-        self.in_context = nn.Linear(4 * size, size)
-        self.score = nn.Linear(size, 1, bias=False)
-        self.prior = nn.Linear(FEATURES, 1, bias=False)
-        self.dropout = nn.Dropout(dropout)
-        for last in (self.score, self.prior):  # until the head is trained, every sentence is as likely as the next
-            nn.init.zeros_(last.weight)
-
-    def forward(self, vectors: Tensor, words: Words, description: Tensor) -> Tensor:
-        """(article, sentence): logits, from each word's vector and each sentence's row of `describe`."""
-        hidden = self.from_embedding(self.dropout(vectors)) + self.from_features(words.features)
-        windows = nn.functional.pad(hidden, (0, 0, 0, 1)).index_select(0, words.beside).view(len(hidden), -1)
-        pooled = self.dropout(words.sentences.pool(self.convolve(windows).relu().float()))
-        sentences = (self.from_words(pooled) + self.from_description(description)).relu().float()  # (sentence, size)
-        padded = nn.functional.pad(nn.functional.embedding(words.grid, sentences) * words.mask[..., None], (0, 0, 1, 1))
-        article = words.articles.mean(sentences)[:, None].expand(-1, words.mask.shape[1], -1)
-        context = torch.cat([padded[:, :-2], padded[:, 1:-1], padded[:, 2:], article], -1)
-        logits = self.score(self.in_context(context).relu()) + self.prior(description)[words.grid]
-        return logits.squeeze(-1).float().masked_fill(~words.mask, NEVER)
 
 
 def own_summary(article: Sequence[Sentence], layout: Layout) -> tuple[int, ...]:

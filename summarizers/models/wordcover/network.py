@@ -1,26 +1,25 @@
 """The network that gives each stem and bigram of an article its chance of being in a person's summary."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from summarizers.models.base import Selection
-from summarizers.models.layers import BiLSTM, to_device
+from summarizers.models.layers import BiLSTM
 from summarizers.models.length import Length
-from summarizers.models.network import Network, Tokens
-from summarizers.models.wordcover import cues, features
-from summarizers.models.wordcover.features import Reading
-from summarizers.models.wordcover.main_point import Layout, MainPointHead, describe, main_point_chances, own_summary
-from summarizers.models.wordcover.selection import Forecast, select
-from summarizers.models.wordcover.solo import Solo
+from summarizers.models.network import Network
+from summarizers.models.wordcover import features
+from summarizers.models.wordcover.features import Floats, Reading
+from summarizers.models.wordcover.forecasting import DESCRIPTION, Forecaster
+from summarizers.models.wordcover.head import MainPointHead
+from summarizers.models.wordcover.indices import Arrays
+from summarizers.models.wordcover.selection import OPTIONS, Forecast, select
 from summarizers.models.wordcover.words import Words
 from summarizers.text.document import Sentence
+from summarizers.text.tokens import Tokens
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 
 REPEATS = 5  # a stem's head gives P(the reference has it at least j times) for j up to this
@@ -75,9 +74,8 @@ class WordCover(Network):
     chooses_length = True
     config_type = WordCoverConfig
     config: WordCoverConfig
-    options = ("readable",)
+    options = OPTIONS
     rarity: Tensor
-    _solo: Solo | None = None
 
     def __init__(self, config: WordCoverConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -102,10 +100,6 @@ class WordCover(Network):
         self.main_point_head = None
         if config.main_point_size:
             self.main_point_head = MainPointHead(config.embedding_size, config.main_point_size, config.dropout)
-
-    def tune_for_cpu(self) -> None:
-        if self.config.size % 2 == 0:  # the LSTM's two directions are then alike in size
-            self._solo = Solo(self, _TYPICAL_LOG_LENGTH)
 
     def read(self, article: Tokens) -> Reading:
         return features.read(article, self.vocabulary, self.rarity.cpu().numpy())
@@ -135,44 +129,19 @@ class WordCover(Network):
             self.length_head(article).squeeze(-1).float() + _TYPICAL_LOG_LENGTH,
         )
 
-    def forecasts(self, articles: Sequence[Sequence[Sentence]]) -> list[Forecast]:
-        rarity = self.rarity.cpu().numpy()
-        readings = [self.read([sentence.tokens for sentence in article]) for article in articles]
-        words = to_device(Words.of(readings), self.device)
-        *logits, log_lengths = self._logits(readings, words)
-        stems, bigrams, sentences = (1 / (1 + np.exp(-each, dtype=np.float64)) for each in logits)
-        stems = np.minimum.accumulate(stems, 1)
-        found = []
-        for reading, length in zip(readings, map(math.exp, log_lengths.tolist()), strict=True):
-            own_stems, stems = _split(stems, len(reading.stems))
-            own_bigrams, bigrams = _split(bigrams, len(reading.bigram_keys))
-            own_sentences, sentences = _split(sentences, reading.sentence[-1] + 1)
-            own_bigrams *= reading.real_bigrams
-            found.append(Forecast(reading, rarity[reading.rows], own_stems, own_bigrams, own_sentences, length))
-        return self._with_main_points(found, articles, words)
-
-    def _with_main_points(
-        self, forecasts: list[Forecast], articles: Sequence[Sequence[Sentence]], words: Words
-    ) -> list[Forecast]:
+    def outputs(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+        """The fields of Logits, and then the main-point head's logits if there is one. This is what is exported."""
+        words = Words.named(inputs)
         if self.main_point_head is None:
-            return forecasts
-        phrases = [cues.phrases([sentence.tokens for sentence in article]) for article in articles]
-        layouts = list(map(Layout.of, articles))
-        described = [
-            describe(cued, layout, one.reading, one.rarity)
-            for cued, layout, one in zip(phrases, layouts, forecasts, strict=True)
-        ]
-        description = torch.from_numpy(np.concatenate(described)).to(self.device)
-        logits = self.main_point_head(self.vectors(words), words, description).cpu().numpy()
-        return [
-            replace(one, main_points=main_point_chances(row[: len(cued)], cued, own), own_summary=own)
-            for one, row, cued, own in zip(forecasts, logits, phrases, map(own_summary, articles, layouts), strict=True)
-        ]
+            return list(self(words))
+        return [*self(words), self.main_point_head(self.vectors(words), words, inputs[DESCRIPTION])]
 
-    def _logits(self, readings: Sequence[Reading], words: Words) -> list[np.ndarray]:
-        if self._solo and len(readings) == 1:
-            return self._solo(readings[0])
-        return [each.cpu().numpy() for each in self(words)]
+    def forecasts(self, articles: Sequence[Sequence[Sentence]]) -> list[Forecast]:
+        def run(inputs: Arrays) -> list[Floats]:
+            tensors = {name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()}
+            return [each.cpu().numpy() for each in self.outputs(tensors)]
+
+        return Forecaster(self.vocabulary, self.rarity.cpu().numpy(), self.main_point_head is not None, run)(articles)
 
     def forecast(self, article: Sequence[Sentence]) -> Forecast:
         return self.forecasts([article])[0]
@@ -182,7 +151,3 @@ class WordCover(Network):
 
     def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
         return list(map(select, self.forecasts(articles), articles, lengths))
-
-
-def _split(chances: NDArray[np.float64], count: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    return chances[:count], chances[count:]

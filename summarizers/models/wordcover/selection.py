@@ -21,6 +21,7 @@ from summarizers.models.wordcover.search import Coverage, Found, Start, beam_sea
 from summarizers.summary import COMMONPLACE, SentenceSet, Step, Word
 from summarizers.text.document import Sentence
 
+OPTIONS = ("readable",)  # the keywords of `select` that a caller may give
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
 # A pick gains MAIN_POINT times its chance of stating the main point, less _PAR. Without _PAR, summaries would grow.
 MAIN_POINT, _PAR = 0.15, 0.05

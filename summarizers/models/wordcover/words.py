@@ -1,41 +1,29 @@
-"""Articles as one batch of tensors. Every index is worked out here, so the network never waits for a GPU's answer."""
+"""A batch of articles as tensors, and the ways to pool their rows."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from summarizers.models.layers import group_max
-from summarizers.models.wordcover.features import Ints, Reading
+from summarizers.models.wordcover.features import Reading
+from summarizers.models.wordcover.indices import lay_out
 
 
 class Groups(NamedTuple):
-    """A partition of rows: of words into sentences, say.
-
-    The quickest mean and maximum have slow gradients, so training takes others.
-    """
+    """A partition of rows: of words into sentences, say."""
 
     owners: Tensor  # (row,): its group
     members: Tensor  # the rows, one group's after another's
     starts: Tensor  # (group,): in members
     sizes: Tensor  # (group, 1)
 
-    @classmethod
-    def of(cls, owners: Ints) -> "Groups":
-        sizes = np.bincount(owners)
-        arrays = owners, owners.argsort(kind="stable"), sizes.cumsum() - sizes, sizes.astype(np.float32)[:, None]
-        return cls._make(map(torch.from_numpy, arrays))
-
     def mean(self, rows: Tensor) -> Tensor:
-        if rows.requires_grad:
-            return rows.new_zeros(self.sizes.shape[0], rows.shape[1]).index_add_(0, self.owners, rows).div_(self.sizes)
-        return torch.embedding_bag(rows, self.members, self.starts)[0].div_(self.sizes)
+        return rows.new_zeros(self.sizes.shape[0], rows.shape[1]).index_add_(0, self.owners, rows).div_(self.sizes)
 
     def max(self, rows: Tensor) -> Tensor:
-        if rows.requires_grad:
+        if rows.requires_grad:  # Scattering is quicker and can be exported, but its gradient is slow.
             return group_max(rows, self.members, self.starts)
         lowest = rows.new_full((self.sizes.shape[0], rows.shape[1]), -torch.inf)
         return lowest.scatter_reduce_(0, self.owners[:, None].expand_as(rows), rows, "amax")
@@ -53,7 +41,7 @@ class Words(NamedTuple):
 
     rows: Tensor
     features: Tensor
-    beside: Tensor  # (3 x word,): see windows
+    beside: Tensor  # (3 x word,): the word before, itself and the next
     goes_on: Tensor  # (word, 1): 0 for a sentence's last word, else 1
     bigram: Tensor  # (word,)
     real_bigrams: Tensor  # (bigram,): 0 for those that a sentence's last word opens, else 1
@@ -67,40 +55,13 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, readings: Sequence[Reading]) -> "Words":
-        sentence_counts = np.array([reading.sentence[-1] + 1 for reading in readings])
-        stem_counts = [len(reading.stems) for reading in readings]
-        sentence = _renumbered([reading.sentence for reading in readings], sentence_counts.tolist())
-        stem = _renumbered([reading.stem for reading in readings], stem_counts)
-        bigram = _renumbered([reading.bigram for reading in readings], [len(each.bigram_keys) for each in readings])
-        beside = windows(sentence)
-        mask = np.arange(sentence_counts.max()) < sentence_counts[:, None]
-        tensor, numbers = torch.from_numpy, np.arange(len(readings))
-        return cls(
-            rows=tensor(np.concatenate([reading.rows for reading in readings])),
-            features=tensor(np.concatenate([reading.features for reading in readings])),
-            beside=tensor(beside.ravel()),
-            goes_on=tensor((beside[:, 2:] < len(sentence)).astype(np.float32)),
-            bigram=tensor(bigram),
-            real_bigrams=tensor(np.concatenate([reading.real_bigrams for reading in readings], dtype=np.float32)),
-            sentences=Groups.of(sentence),
-            stems=Groups.of(stem),
-            articles=Groups.of(numbers.repeat(sentence_counts)),
-            stem_article=tensor(numbers.repeat(stem_counts)),
-            mask=tensor(mask),
-            grid=tensor((mask.cumsum().reshape(mask.shape) - 1) * mask),
-            cells=tensor(mask.ravel().nonzero()[0]),
-        )
+        return cls.named({name: torch.from_numpy(array) for name, array in lay_out(readings).items()})
 
+    @classmethod
+    def named(cls, tensors: Mapping[str, Tensor]) -> "Words":
+        """From tensors with the names that lay_out gives."""
 
-def windows(sentence: Ints) -> Ints:
-    """(word, 3): the word before, itself and the next. Past a sentence's edge is one past the last word."""
-    count = len(sentence)
-    beside = (np.arange(-1, 2)[:, None] + np.arange(count)).T
-    ends = (sentence[1:] != sentence[:-1]).nonzero()[0]
-    beside[ends, 2] = beside[ends + 1, 0] = beside[0, 0] = count
-    return beside
+        def field(name: str) -> Tensor | Groups:
+            return tensors[name] if name in tensors else Groups._make(tensors[f"{name}.{n}"] for n in Groups._fields)
 
-
-def _renumbered(groups: list[Ints], counts: list[int]) -> Ints:
-    offsets = accumulate(counts, initial=0)
-    return np.concatenate([group + offset for group, offset in zip(groups, offsets, strict=False)])
+        return cls._make(map(field, cls._fields))
