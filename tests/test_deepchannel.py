@@ -12,7 +12,14 @@ import summarizers
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig, penalty
 from summarizers.models.layers import length_mask
 from summarizers.models.length import Length
+from summarizers.models.salience import UNRELATED
 from summarizers.text.document import Document
+
+PARAPHRASE = (
+    "Saltmarrow's new barrier protected thousands of homes from a record tide. People in a village downstream blame "
+    "it for flooding their houses. Their sea wall had been cut from the plan to save money."
+)
+BANANAS = "Bananas are rich in potassium. They ripen quickly in a paper bag. Most are grown in the tropics."
 
 
 @pytest.fixture
@@ -122,6 +129,30 @@ def test_the_gist_is_more_salient_than_a_detail_as_in_table_1(shipped, news):
     assert (gist.attention == 1).all() and gist.penalty == 0
 
 
+def covered_by(model, text, summary):
+    found, sentences = model.salience(text, summary), Document.from_text(text).sentences
+    return {sentences[index].line: value for index, value in zip(found.indices, found.covered, strict=True)}
+
+
+def test_covered_depends_on_the_summary(shipped, news):
+    paraphrase, bananas = (covered_by(shipped, news, summary) for summary in (PARAPHRASE, BANANAS))
+    (sea_wall,), (road,) = ([line for line in bananas if words in line] for words in ("sea wall", "coast road"))
+    assert paraphrase[sea_wall] > max(paraphrase[road], *bananas.values())
+    assert 0 <= min(bananas.values()) <= max(bananas.values()) < 0.1
+
+
+def test_an_article_on_the_subject_of_one_unrelated_summary_is_still_covered(shipped):
+    covered = covered_by(shipped, UNRELATED[0], "A teacher aged 81 won a chess tournament. Her final lasted hours.")
+    assert max(covered.values()) > 0.1
+
+
+def test_a_sentence_of_the_summary_is_never_least_covered(shipped, news):
+    *quoted, _ = covered_by(shipped, news, BANANAS)
+    found = shipped.salience(news, "\n\n".join(quoted).upper())
+    assert found.covered[:-1].tolist() == [1] * len(quoted)
+    assert found.least_covered(3) == [len(quoted)]
+
+
 def test_short_sentences_are_not_weighed_unless_all_are_short(shipped):
     assert shipped.salience("It rained. The river rose all through the night.", "Rain fell.").indices == [1]
     assert shipped.salience("It rained. Rivers rose.", "Rain fell.").indices == [0, 1]
@@ -153,4 +184,5 @@ def test_any_text_gives_finite_values(shipped, text, summary):
     found = shipped.salience(f"Word {text}", f"Word {summary}")
     assert found.attention.shape == (len(found.indices), len(found.summary))
     assert found.attention.sum(1) == pytest.approx(1)
+    assert ((found.covered >= 0) & (found.covered <= 1)).all()
     assert 0 <= found.score <= 1 and math.isfinite(found.total + found.penalty)

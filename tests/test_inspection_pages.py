@@ -1,6 +1,7 @@
 """The Attention and Decoders pages at their edges. tests/browser has their ordinary use."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -118,6 +119,25 @@ def test_a_one_sentence_summary_gets_bars_but_no_heatmap():
     app = visit("attention", unit="Sentences", sentences=1)
     assert "all attention goes to it" in said(app)
     assert app.get("plotly_chart") and not heatmaps(app)
+
+
+def least_covered(app):
+    (card,) = (one.proto.body for one in app.get("html") if "Least covered" in one.proto.body)
+    return card, [int(number) - 1 for number in re.findall(r'data-number="(\d+)"', card)]
+
+
+def test_the_bars_and_the_least_covered_are_those_of_the_typed_summary(news):
+    typed = "A sea wall was cut from the plan to save money. Another high tide is expected."
+    app = visit("attention", weighed="Type your own", typed=typed)
+    found = summarizers.load("deepchannel").salience(news, typed)
+    _, bars, *_ = (one for one in json.loads(app.get("plotly_chart")[0].proto.spec)["data"] if one["type"] == "bar")
+    assert bars["x"] == pytest.approx(found.covered)
+    assert least_covered(app)[1] == [found.indices[row] for row in found.least_covered(3)]
+
+
+def test_a_summary_that_has_every_sentence_leaves_none_least_covered():
+    card, listed = least_covered(visit("attention", article=article(3)))
+    assert "has every sentence word for word" in card and not listed
 
 
 def test_200_sentences_are_drawn_whole_or_in_parts():

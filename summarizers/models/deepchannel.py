@@ -19,7 +19,7 @@ from summarizers.models.base import Selection
 from summarizers.models.layers import length_mask
 from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network
-from summarizers.models.salience import Salience
+from summarizers.models.salience import Salience, unrelated_summaries
 from summarizers.text.document import Sentence
 from summarizers.text.tokens import CACHED_WORDS, Tokens, stem, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
@@ -195,22 +195,31 @@ class DeepChannel(Network):
     def weigh(self, article: Sequence[Sentence], summary: Sequence[Sentence]) -> Salience:
         """Equations 2, 3 and 5. As in training and extraction, the article's short sentences don't count."""
         indices = np.flatnonzero(self._long_enough(article)).tolist()
-        columns, in_summary = self._vectors(summary)[None], length_mask([len(summary)]).to(self.device)
-        pieces = (indices[start : start + _AT_ONCE] for start in range(0, len(indices), _AT_ONCE))
-        found = [
-            self(self.pairs(self._vectors([article[i] for i in some])[None], columns), in_summary) for some in pieces
-        ]
-        chances, attention = (torch.cat(parts, 1).cpu() for parts in zip(*found, strict=True))
-        terms = self.salience(chances[0]).double()
+        rows = [article[index] for index in indices]
+        document, unrelated = self._vectors(rows), unrelated_summaries()
+        chances, attention = self._weigh(document, self._vectors(summary))
+        others = self._vectors(list(chain.from_iterable(unrelated))).split(list(map(len, unrelated)))
+        level = np.median([self._weigh(document, other)[0].numpy() for other in others], 0)
+        own = {tuple(words(sentence.tokens)) for sentence in summary}
+        quoted = [tuple(words(sentence.tokens)) in own for sentence in rows]
+        terms = self.salience(chances).double()
         return Salience(
             indices,
             [sentence.line for sentence in summary],
-            attention[0].numpy(),
-            chances[0].numpy(),
+            attention.numpy(),
+            chances.numpy(),
+            covered=np.where(quoted, 1, (chances.numpy() - level).clip(min=0)),
             total=terms.sum().item(),
             score=self._scaled(terms.mean()).item(),
-            penalty=penalty(attention, length_mask([len(indices)]), in_summary.cpu()).item(),
+            penalty=penalty(attention[None], length_mask([len(rows)]), length_mask([len(summary)])).item(),
         )
+
+    def _weigh(self, document: Tensor, summary: Tensor) -> tuple[Tensor, Tensor]:
+        """Equation 2 for one article of any length: (d,) chances and (d, s) attention, on the CPU."""
+        in_summary = length_mask([len(summary)]).to(self.device)
+        found = [self(self.pairs(some[None], summary[None]), in_summary) for some in document.split(_AT_ONCE)]
+        chances, attention = (torch.cat(parts, 1)[0].cpu() for parts in zip(*found, strict=True))
+        return chances, attention
 
     def _vectors(self, sentences: Sequence[Sentence]) -> Tensor:
         found = []

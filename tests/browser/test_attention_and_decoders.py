@@ -70,6 +70,7 @@ def test_attention_from_the_sample_to_typed_summaries(page, url, news):
     expect(cells).to_have_text([f"{weight:.0%}" for weight in typed.attention.flat])
     table = downloaded(page, "attention").query("Model == 'deepchannel'")
     assert table["P(d | S)"].tolist() == pytest.approx(typed.chances, abs=1e-5)
+    assert table["Covered"].tolist() == pytest.approx(typed.covered, abs=1e-5)
 
     page.get_by_text("Step 2", exact=True).click()
     first, second = summary.steps[:2]

@@ -19,6 +19,7 @@ from summarizers.text.document import Document, Sentence
 
 _MODEL, _REFERENCE, _TYPED = "A model's summary", "The reference", "Type your own"
 _LEAST_COVERED = 3
+_BARELY_COVERED = 0.1
 
 
 def model_pair(names: list[str]) -> list[str]:
@@ -66,8 +67,9 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
     indices = sorted(set.intersection(*(set(salience.indices) for salience in found.values())))
     st.caption(
         "Each row is a sentence of the article, and shares 100% of its attention among the summary's sentences. "
-        "**Covered** is P(d | S), the model's chance that the summary yields that sentence: a short bar is something "
-        f"that the summary leaves out. Hover or tap to read sentences.{_limits(own.document, first, len(indices))}"
+        "**Covered** is how much likelier this summary makes the sentence than unrelated summaries do, and 1 if the "
+        "summary has it word for word: a short bar is something that the summary leaves out. "
+        f"Hover or tap to read sentences.{_limits(own.document, first, len(indices))}"
     )
     if len(first.summary) == 1:
         st.info(
@@ -143,19 +145,24 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
     if others and set(found) <= set(available()):
         note += " The shipped pair also learned from ROUGE losses, which far outweigh the penalty."
     if others:
-        note += " Each model has its own level of salience and of Covered, so compare those within one model."
+        note += " Each model has its own level of salience, so compare that within one model."
     st.caption(note)
 
 
 def _least_covered(document: Document, name: str, salience: Salience) -> str:
     items = ""
-    for row in salience.chances.argsort(kind="stable")[:_LEAST_COVERED]:
-        index, chance = salience.indices[row], salience.chances[row]
+    for row in salience.least_covered(_LEAST_COVERED):
+        index, covered = salience.indices[row], salience.covered[row]
         text = escape(rows.clipped(document.sentences[index].line))
-        items += f'<li data-number="{index + 1}">{text} <small>{chance:.2f}</small></li>'
+        items += f'<li data-number="{index + 1}">{text} <small>{covered:.2f}</small></li>'
+    note = f"According to {escape(name)}"
+    if not items:
+        note = "None: the summary has every sentence word for word."
+    elif salience.covered.max() < _BARELY_COVERED:
+        note += ", which finds that the summary covers hardly any of this article"
     return (
         f'<section class="sl-card" style="--model: {colour(name)}"><div class="sl-name">Least covered</div>'
-        f'<p class="sl-note">According to {escape(name)}</p><ul class="sl-summary">{items}</ul></section>'
+        f'<p class="sl-note">{note}</p><ul class="sl-summary">{items}</ul></section>'
     )
 
 
@@ -181,6 +188,7 @@ def _table(document: Document, found: Mapping[str, Salience]) -> pd.DataFrame:
                 "Model": name,
                 "Sentence": np.add(salience.indices, 1),
                 "Text": [document.sentences[index].line for index in salience.indices],
+                "Covered": salience.covered,
                 "P(d | S)": salience.chances,
             }
             | {f"S{n + 1}: {line}": salience.attention[:, n] for n, line in enumerate(salience.summary)}

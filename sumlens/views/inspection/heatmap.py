@@ -1,4 +1,4 @@
-"""Figures 3 and 4 of Shi et al., each with P(d | S) in the same rows: side by side, or stacked on a narrow screen."""
+"""Figures 3 and 4 of Shi et al., with how well each row is covered: side by side, or stacked on a narrow screen."""
 
 import html
 import textwrap
@@ -18,7 +18,7 @@ MOST_ROWS, MOST_COLUMNS = 300, 20
 _LABELS = 0.42  # of the figure's width
 # The rest are in pixels.
 _ROW, _OVERVIEW, _TOP, _BOTTOM = 25, 700, 54, 44
-_TITLE, _CHANCES, _NUMBER, _GAP = 290, 75, 36, 12  # the least width of each
+_TITLE, _BARS, _NUMBER, _GAP = 290, 75, 36, 12  # the least width of each
 _CHARACTER, _TICK = 6.3, 24  # the width of a label's average letter, with some to spare, and of a column's name
 _SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  # translucent, to suit either theme
 
@@ -26,7 +26,7 @@ _SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  
 def show(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> None:
     """`shown` are indices of the article's sentences that every model weighed."""
     width = screen.width()
-    needed = max(_TITLE, _columns(found) * _NUMBER + _CHANCES + _GAP)
+    needed = max(_TITLE, _columns(found) * _NUMBER + _BARS + _GAP)
     groups = [found] if len(found) * needed <= (1 - _LABELS) * width else [{name: found[name]} for name in found]
     with st.container(key="heatmap"):
         for place, group in enumerate(groups):
@@ -52,7 +52,7 @@ def _figure(document: Document, found: Mapping[str, Salience], shown: Sequence[i
     traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
     axes: list[dict[str, Any]] = [{"domain": (0, _LABELS - 0.005), "range": (0, 1), "visible": False}]
     titles = [_heading("The article", 0, size=12, rise=2)]
-    panel, gap, bars = (1 - _LABELS) / len(found), _GAP / width, max(_CHANCES / width, 0.08)
+    panel, gap, bars = (1 - _LABELS) / len(found), _GAP / width, max(_BARS / width, 0.08)
     cell = (panel - bars - gap) * width / columns
     for place, (name, salience) in enumerate(found.items()):
         start = _LABELS + place * panel
@@ -66,10 +66,13 @@ def _figure(document: Document, found: Mapping[str, Salience], shown: Sequence[i
             ticks = {"tickvals": named, "ticktext": [f"S{number}" for number in named]}
             axes.append({"domain": (start, end - bars - gap / 2), **ticks})
             start = end - bars
-        chances = salience.chances[these]
-        values = [f"{chance:.2f}" if labelled else "" for chance in chances]
-        tips = [f"<b>P(d | S) {chance:.2f}</b><br>{text}" for chance, text in zip(chances, whole, strict=True)]
-        traces.append(_bars(chances, values, tips, colour(name), textposition="outside", xaxis=f"x{len(axes) + 1}"))
+        covered = salience.covered[these]
+        values = [f"{value:.2f}" if labelled else "" for value in covered]
+        tips = [
+            f"<b>Covered {value:.2f}</b>, P(d | S) {chance:.2f}<br>{text}"
+            for value, chance, text in zip(covered, salience.chances[these], whole, strict=True)
+        ]
+        traces.append(_bars(covered, values, tips, colour(name), textposition="outside", xaxis=f"x{len(axes) + 1}"))
         top = 1 / (1 - _NUMBER / ((end - start) * width))  # a full bar leaves room for its number
         axes.append({"domain": (start, end), "range": (0, top), "tickvals": [0.4 * top], "ticktext": ["Covered"]})
     shared = {

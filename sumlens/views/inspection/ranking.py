@@ -63,5 +63,5 @@ def _verdict(a: Salience, b: Salience) -> str:
     if round(a.score, _DECIMALS) == round(b.score, _DECIMALS):
         return "**The two are equally salient.**"
     letter, better, worse = ("A", a, b) if a.score > b.score else ("B", b, a)
-    covered = int((better.chances > worse.chances).sum())
+    covered = int((better.covered > worse.covered).sum())
     return f"**Summary {letter} is more salient.** It covers {covered:,} of the {len(a.indices):,} sentences better."
