@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from html import escape
-from itertools import pairwise
+from itertools import groupby
 
 import streamlit as st
 
-from sumlens.views.style import colour, score_range
+from sumlens.views.style import colour, counted, score_range
+from sumlens.views.summaries import pick_attributes
 from summarizers import Summary
 from summarizers.summary import Word
 from summarizers.text.document import Sentence
+from summarizers.text.layout import MARKDOWN_HEADING
+from summarizers.text.reasons import HEADING
 
 _MOST_SHADED_WORDS = 20_000  # a browser slows down with an element for each word
+_MOST_SKIPPED_BLOCKS = 4  # in a row; a longer run, such as a reference list, is folded away
 
 
 def show(summary: Summary) -> None:
@@ -35,25 +39,55 @@ def show(summary: Summary) -> None:
 
 
 def as_html(summary: Summary, by_word: bool = False) -> str:
+    sentences, drawn = summary.document.sentences, _sentences(summary, by_word)
+    blocks = [list(block) for _, block in groupby(range(len(sentences)), lambda index: sentences[index].block)]
+
+    def shared_reason(block: list[int]) -> str | None:
+        reasons = {summary.skipped.get(index) for index in block}
+        return reasons.pop() if len(reasons) == 1 else None
+
+    parts = []
+    for reason, group in groupby(blocks, shared_reason):
+        run = list(group)
+        paragraphs = "".join(_paragraph(summary, block, drawn) for block in run)
+        if reason and reason != HEADING and len(run) > _MOST_SKIPPED_BLOCKS:
+            label = f"Skipped: {escape(reason)} ({counted(len(run), 'line')})"
+            paragraphs = f"<details><summary>{label}</summary>{paragraphs}</details>"
+        parts.append(paragraphs)
+    return f'<div class="sl-article" style="--model: {colour(summary.model)}">{"".join(parts)}</div>'
+
+
+def _paragraph(summary: Summary, block: list[int], drawn: list[str]) -> str:
+    """Sentences in a row that were skipped for one reason give it once."""
+    parts = []
+    for reason, group in groupby(block, summary.skipped.get):
+        body = "".join(drawn[index] for index in group)
+        parts.append(f'<span class="sl-skipped" data-reason="{escape(reason)}">{body}</span> ' if reason else body)
+    heading = MARKDOWN_HEADING.match(summary.document.sentences[block[0]].plain)
+    return f"""<p{' class="sl-heading"' if heading else ""}>{"".join(parts)}</p>"""
+
+
+def _sentences(summary: Summary, by_word: bool) -> list[str]:
+    """The HTML of each sentence, with any space that follows it."""
     document, picks = summary.document, set(summary.indices)
     low, high = score_range(summary)
     words: defaultdict[int, list[Word]] = defaultdict(list)
     for word in summary.words:
         words[word.sentence].append(word)
-    gaps = [document.text[before.end : after.start] for before, after in pairwise(document.sentences)]
 
-    parts = []
-    for index, (sentence, score, gap) in enumerate(zip(document.sentences, summary.scores, [*gaps, ""], strict=True)):
-        if reason := summary.skipped.get(index):
-            parts.append(f'<span class="sl-skipped" data-reason="{escape(reason)}">{escape(sentence.text)}</span>')
+    drawn = []
+    for index, (sentence, score) in enumerate(zip(document.sentences, summary.scores, strict=True)):
+        title = f"Sentence {index + 1}, score {score:.3f}"
+        if index in summary.skipped:
+            body = escape(sentence.plain.lstrip("# ") if MARKDOWN_HEADING.match(sentence.plain) else sentence.plain)
+        elif by_word:
+            body = _by_word(sentence, words[index])
         else:
-            shade = (score - low) / (high - low) if high > low else 1.0
-            title = f"Sentence {index + 1}, score {score:.3f}"
-            body = _by_word(sentence, words[index]) if by_word else _shaded(sentence.text, shade, title)
-            pick = f'<span class="sl-pick" data-number="{index + 1}" title="{title}">{body}</span>'
-            parts.append(pick if index in picks else body)
-        parts.append("</p><p>" if index + 1 in document.block_starts else " " * bool(gap))
-    return f'<div class="sl-article" style="--model: {colour(summary.model)}"><p>{"".join(parts)}</p></div>'
+            body = _shaded(sentence.plain, (score - low) / (high - low) if high > low else 1.0, title)
+        if index in picks:
+            body = f'<span class="sl-pick" {pick_attributes(summary, index)} title="{title}">{body}</span>'
+        drawn.append(body + " " * document.text[sentence.end : sentence.end + 1].isspace())
+    return drawn
 
 
 def _by_word(sentence: Sentence, words: list[Word]) -> str:
@@ -61,11 +95,11 @@ def _by_word(sentence: Sentence, words: list[Word]) -> str:
     for word in words:
         start, end = word.start - sentence.start, word.end - sentence.start
         parts += [
-            escape(sentence.text[done:start]),
-            _shaded(sentence.text[start:end], word.chance, f"{word.chance:.0%}"),
+            escape(sentence.plain[done:start]),
+            _shaded(sentence.plain[start:end], word.chance, f"{word.chance:.0%}"),
         ]
         done = end
-    return "".join(parts) + escape(sentence.text[done:])
+    return "".join(parts) + escape(sentence.plain[done:])
 
 
 def _shaded(text: str, shade: float, title: str) -> str:

@@ -102,7 +102,8 @@ def request(text: str) -> Request | None:
     with st.container(horizontal=True):
         skip = st.toggle(
             "Skip boilerplate", session.shown("skip"), key="skip",
-            help="Headings, bylines, dates, photo credits, menus, adverts and calls to subscribe are never picked.",
+            help="What is not the text's own prose is never picked: headings, bylines, menus, adverts, captions, "
+            "tables, code, formulas, footnotes, reference lists, and a mail's headers and signature, among others.",
         )  # fmt: skip
         block = st.toggle(
             "Block repeated trigrams", session.shown("block"), key="block",

@@ -37,7 +37,8 @@ function record(input) {
   if (state.edits.at(-1)?.name === name) state.edits.pop();
   const isLength = input.type === "number";
   if (!isLength || (Number.isSafeInteger(input.valueAsNumber) && input.valueAsNumber > 0)) {
-    state.edits.push({ name, value: isLength ? input.valueAsNumber : input.value, number: ++state.count });
+    const value = isLength ? input.valueAsNumber : input.value.toWellFormed();
+    state.edits.push({ name, value, number: ++state.count });
   }
   typing = input;
   store();

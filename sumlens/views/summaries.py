@@ -32,9 +32,14 @@ button:hover { background: #8882; }
 
 def sentence_list(summary: Summary) -> str:
     """HTML: the picks, each with its number in the article."""
-    sentences = summary.document.sentences
-    items = (f'<li data-number="{i + 1}"><span>{escape(sentences[i].line)}</span></li>' for i in summary.indices)
+    picks = zip(summary.indices, summary.lines, strict=True)
+    items = (f"<li {pick_attributes(summary, index)}><span>{escape(line)}</span></li>" for index, line in picks)
     return f'<ul class="sl-summary">{"".join(items)}</ul>'
+
+
+def pick_attributes(summary: Summary, index: int) -> str:
+    """style.css shows these as labels, which selecting and copying the text leaves out."""
+    return f'data-number="{index + 1}"' + " data-main-point" * (index == summary.main_point)
 
 
 def full(result: Result) -> None:

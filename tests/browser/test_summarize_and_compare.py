@@ -1,11 +1,15 @@
 import re
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 from playwright.sync_api import expect
 from steps import MARKUP, lines, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
+from sumlens.views import article
+from sumlens.views.summaries import sentence_list
 from summarizers.registry import SHIPPED
 
 NETWORKS = ["wordcover", "lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel"]
@@ -45,6 +49,21 @@ def test_boilerplate_is_greyed_until_the_switch_is_off(page, url, web_page):
     expect(page.locator(".sl-skipped[data-reason=byline]")).to_have_text("By Odile Farrowby")
     page.get_by_text("Skip boilerplate").click()
     expect(page.locator(".sl-skipped")).to_have_count(1)  # the repeated call to subscribe
+
+
+def test_the_main_point_is_named_and_a_files_structure_is_shown(page):
+    cited = "".join(f"Author {number}. 2020. On ferries. Journal of Boats.\n\n" for number in range(6))
+    text = f"# The ferry\n\nIt stops in May.[1] A bus will take its place.\n\n## References\n\n{cited}"
+    summary = summarizers.load("lead").summarize(text, sentences=2)
+    summary = replace(summary, main_point=summary.indices[1])
+    page.set_content(sentence_list(summary) + article.as_html(summary))
+    page.add_style_tag(path=Path(article.__file__).with_name("style.css"))
+    expect(page.locator(".sl-summary li")).to_have_text(["It stops in May.", "A bus will take its place."])
+    labels = "(picks) => picks.map((pick) => getComputedStyle(pick, '::after').content)"
+    assert page.locator(".sl-summary li > span, .sl-pick").evaluate_all(labels) == ["none", '"Main point"'] * 2
+    expect(page.locator(".sl-heading").first).to_have_text("The ferry")
+    expect(page.locator("summary")).to_contain_text("Skipped: reference list")
+    expect(page.get_by_text("Author 5")).to_be_hidden()
 
 
 def test_the_article_follows_to_compare_and_back(page, url, news):
