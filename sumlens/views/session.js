@@ -3,6 +3,7 @@
 const STORAGE_KEY = "sumlens";
 const TYPED = ["article", "reference", "sentences", "words"];
 const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
+const UNREAD_FILE = '[class*="st-key-upload-"] [data-testid="stFileChip"]:not([aria-invalid="true"])';
 const EXPORTS = ".stDownloadButton, .st-key-copy";
 
 // The work as the server last gave it, and the numbered edits that the server has not yet received.
@@ -68,13 +69,14 @@ async function untilCurrent() {
   await pause(100); // The last elements are drawn just after the run ends.
 }
 
-// A change of page discards any widget's change that the server has yet to read. So a link first sends an empty edit,
-// which goes with every widget's value, and waits until it is received.
+// A change of page discards any widget's change that the server has yet to read. So a link waits for an upload
+// to be read, sends an empty edit, which goes with every widget's value, and waits until that is received.
 addEventListener("click", async (event) => {
   const link = event.target.closest(PAGE_LINKS);
   if (!link || !event.isTrusted || !send || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
+  while (document.querySelector(UNREAD_FILE)) await pause(20);
   const number = ++state.count;
   state.edits.push({ name: null, number });
   send();

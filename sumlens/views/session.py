@@ -5,7 +5,9 @@ a part of the Workspace. The component here is outside every page, so what it se
 """
 
 import secrets
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +28,7 @@ _TEXTS = ("article", "reference")
 class _Session:
     work: Workspace = field(default_factory=Workspace)
     id: str = field(default_factory=secrets.token_hex)
+    lock: threading.RLock = field(default_factory=threading.RLock)
     received: int = 0  # the number of the browser's latest edit
     shown: dict[str, Any] = field(default_factory=dict)  # each widget's value when it was last drawn or read
     texts: set[tuple[str, int]] = field(default_factory=set)  # a hash of every text that each box has been given
@@ -41,20 +44,17 @@ def connect() -> None:
 
 def current() -> Workspace:
     """The user's work, with every change that has reached the server."""
+    with locked() as work:
+        return work
+
+
+@contextmanager
+def locked() -> Iterator[Workspace]:
+    """For a slow change. A run that the user interrupts goes on beside the next one, which must wait for it."""
     session = _session()
-    message = st.session_state.get(_COMPONENT, {}).get("message", {})
-    for edit in message["edits"] if message.get("session") == session.id else []:
-        if edit["number"] > session.received:
-            session.received = edit["number"]
-            if edit["name"] == "work":
-                _restore(session, edit["value"])
-            elif edit["name"]:
-                session.work.edit(edit["name"], edit["value"])
-    for name in (*_TEXTS, *session.work.settings):
-        if (value := st.session_state.get(name)) is not None and _is_new(session, name, value):
-            session.work.edit(name, value)
-            _note_shown(session, name, value)
-    return session.work
+    with session.lock:
+        _take_edits(session)
+        yield session.work
 
 
 def shown(name: str) -> Any:
@@ -68,6 +68,21 @@ def shown(name: str) -> Any:
 
 def _session() -> _Session:
     return st.session_state.setdefault(_SESSION, _Session())
+
+
+def _take_edits(session: _Session) -> None:
+    message = st.session_state.get(_COMPONENT, {}).get("message", {})
+    for edit in message["edits"] if message.get("session") == session.id else []:
+        if edit["number"] > session.received:
+            session.received = edit["number"]
+            if edit["name"] == "work":
+                _restore(session, edit["value"])
+            elif edit["name"]:
+                session.work.edit(edit["name"], edit["value"])
+    for name in (*_TEXTS, *session.work.settings):
+        if (value := st.session_state.get(name)) is not None and _is_new(session, name, value):
+            session.work.edit(name, value)
+            _note_shown(session, name, value)
 
 
 def _is_new(session: _Session, name: str, value: Any) -> bool:

@@ -17,12 +17,12 @@ def article_upload() -> None:
 def _read(key: str) -> None:
     if not (file := st.session_state[key]):
         return
-    work = session.current()
-    # The file's name stays with its article, so the uploader is emptied, which only a new key does.
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    try:
-        text, notices = read_article(file, file.name)
-    except InputError as error:
-        work.refusal = str(error)
-    else:
-        work.open(Article(text, file=file.name, notices=tuple(notices)))
+    with session.locked() as work:
+        # The file's name stays with its article, so the uploader is emptied, which only a new key does.
+        st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+        try:
+            text, notices = read_article(file, file.name)
+        except InputError as error:
+            work.refusal = str(error)
+        else:
+            work.open(Article(text, file=file.name, notices=tuple(notices)))

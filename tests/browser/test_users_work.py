@@ -105,10 +105,9 @@ def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url,
 def test_a_reload_keeps_the_work_and_another_tab_has_its_own(page, url):
     page.goto(url)
     upload(page, "ferry.txt", FERRY.encode())
-    expect(box(page)).to_have_value(FERRY)
+    visit(page, "Compare")
     page.get_by_role("radio", name="Sentences").click()
     page.get_by_role("spinbutton").fill("2")
-    visit(page, "Compare")
     box(page, "Reference").fill(REFERENCE)  # and never sent
     page.reload()
     expect(box(page, "Reference")).to_have_value(REFERENCE)
