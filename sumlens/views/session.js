@@ -64,6 +64,10 @@ addEventListener("keydown", (event) => {
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const isCurrent = () => !state.edits.length && document.querySelector('[data-test-script-state="notRunning"]');
 
+async function untilReceived(number) {
+  while (state.edits[0]?.number <= number) await pause(10);
+}
+
 async function untilCurrent() {
   while (!isCurrent()) await pause(20);
   await pause(100); // The last elements are drawn just after the run ends.
@@ -77,19 +81,21 @@ addEventListener("click", async (event) => {
   event.preventDefault();
   event.stopPropagation();
   while (document.querySelector(UNREAD_FILE)) await pause(20);
-  const number = ++state.count;
-  state.edits.push({ name: null, number });
+  state.edits.push({ name: null, number: ++state.count });
   send();
-  while (state.edits[0]?.number <= number) await pause(10);
+  await untilReceived(state.count);
   [...document.querySelectorAll(PAGE_LINKS)].findLast(({ href }) => href === link.href)?.click();
 }, true);
 
-// Copy and Download wait until the page shows the result of what was typed.
+// A button waits until the typed text has arrived, or the text's own message could interrupt its run and lose the click.
+// Copy and Download wait until the page shows the result, too.
 addEventListener("click", async (event) => {
   const button = event.composedPath().find((element) => element.tagName === "BUTTON");
-  if (!button || !event.isTrusted || !event.target.closest(EXPORTS) || isCurrent()) return;
+  const exports = event.target.closest(EXPORTS);
+  const isEarly = exports ? !isCurrent() : event.target.closest(".stButton") && state.edits.length;
+  if (!button || !event.isTrusted || !isEarly) return;
   event.stopPropagation();
-  await untilCurrent();
+  await (exports ? untilCurrent() : untilReceived(state.count));
   if (button.isConnected) button.click();
 }, true);
 
