@@ -33,6 +33,7 @@ def page(browser):
     context = browser.new_context(
         viewport={"width": 1440, "height": 1000}, has_touch=True, permissions=["clipboard-read", "clipboard-write"]
     )
+    context.set_default_timeout(60_000)  # as long as expect waits, since a busy machine is slow to draw a page
     page, hosts = context.new_page(), set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     yield page
