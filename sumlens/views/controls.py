@@ -18,6 +18,7 @@ _LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its le
 
 
 def article_input(height: int) -> str:
+    upload.read_new()
     with st.container(gap="xxsmall"):
         st.caption("Samples, all fictional")
         with st.container(horizontal=True, gap="xxsmall", key="samples"):

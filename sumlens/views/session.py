@@ -5,10 +5,8 @@ a part of the Workspace. The component here is outside every page, so what it se
 """
 
 import secrets
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +26,6 @@ _TEXTS = ("article", "reference")
 class _Session:
     work: Workspace = field(default_factory=Workspace)
     id: str = field(default_factory=secrets.token_hex)
-    lock: threading.RLock = field(default_factory=threading.RLock)
     received: int = 0  # the number of the browser's latest edit
     shown: dict[str, Any] = field(default_factory=dict)  # each widget's value when it was last drawn or read
     texts: set[tuple[str, int]] = field(default_factory=set)  # a hash of every text that each box has been given
@@ -44,17 +41,9 @@ def connect() -> None:
 
 def current() -> Workspace:
     """The user's work, with every change that has reached the server."""
-    with locked() as work:
-        return work
-
-
-@contextmanager
-def locked() -> Iterator[Workspace]:
-    """For a slow change. A run that the user interrupts goes on beside the next one, which must wait for it."""
     session = _session()
-    with session.lock:
-        _take_edits(session)
-        yield session.work
+    _take_edits(session)
+    return session.work
 
 
 def shown(name: str) -> Any:
@@ -104,6 +93,5 @@ def _restore(session: _Session, stored: dict[str, Any]) -> None:
 
     with suppress(KeyError, TypeError):  # another version of the app stored it
         earlier = stored["earlier"] and article(stored["earlier"])
-        session.work = Workspace(
-            article(stored["article"]), earlier, settings=Workspace().settings | stored["settings"]
-        )
+        settings = Workspace().settings | stored["settings"]
+        session.work = replace(session.work, article=article(stored["article"]), earlier=earlier, settings=settings)

@@ -33,6 +33,7 @@ class Workspace:
     article: Article = field(default_factory=Article)
     earlier: Article | None = None  # what undo brings back
     refusal: str = ""  # why the latest upload was not read, until the user goes on without it
+    uploads: int = 0  # how many have been read or refused
     settings: dict[str, Any] = field(
         default_factory=lambda: {
             "model": DEFAULT_MODEL,
