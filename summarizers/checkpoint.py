@@ -54,6 +54,7 @@ def save(folder: Path, name: str, network: Network, provenance: Mapping[str, Any
         "config": asdict(network.config),
         "parameters": sum(parameter.numel() for parameter in network.parameters()),
         "sha256": {file: hashlib.sha256(content).hexdigest() for file, content in files.items()},
+        **({"encoder_hash": network.encoder_hash} if isinstance(network, BertExtractor) else {}),
         **provenance,
     }
     with staged(folder) as draft:
@@ -76,4 +77,6 @@ def load_network(folder: Path) -> Network:
         raise
     except (KeyError, TypeError, ValueError, RuntimeError, AssertionError, AttributeError):
         raise damaged(folder, f"{CARD} does not describe its weights") from None
+    if isinstance(network, BertExtractor):
+        network.encoder_hash = card.get("encoder_hash")
     return network.requires_grad_(False)

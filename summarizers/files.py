@@ -1,13 +1,17 @@
 """Write files and folders so that a kill never leaves one half written."""
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
 _SCRATCH = ".staged"
 _LOCK, _DRAFT, _REPLACED = "lock", "draft", "replaced"
@@ -20,6 +24,7 @@ def staged(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     _clear_up(target)
     with (
+        _naming(target),
         TemporaryDirectory(_SCRATCH, f".{target.name}.", target.parent, ignore_cleanup_errors=True) as scratch,
         FileLock(Path(scratch, _LOCK)),  # the system lets go of it when this process dies, however it dies
     ):
@@ -28,6 +33,32 @@ def staged(target: Path) -> Iterator[Path]:
         if draft.is_dir() and target.is_dir():  # a folder cannot be renamed over one that has files
             shutil.move(target, Path(scratch, _REPLACED))
         draft.replace(target)
+
+
+def cache_array(path: Path, array: NDArray[Any]) -> None:
+    content = io.BytesIO()  # On a full disk, NumPy's own writing gives an error with no cause.
+    np.save(content, array)
+    with staged(path) as draft:
+        draft.write_bytes(content.getbuffer())
+
+
+def cached_array(path: Path) -> NDArray[Any] | None:
+    """None if the file is missing or was cut short, so that the caller makes it again."""
+    try:
+        return np.load(path)
+    except (FileNotFoundError, ValueError, EOFError):
+        return None
+
+
+@contextmanager
+def _naming(target: Path) -> Iterator[None]:
+    """The system's error for a full disk has no path, and a draft's own path would mean nothing to the user."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (error.filename is None or _SCRATCH in str(error.filename)):
+            error.filename, error.filename2 = str(target), None
+        raise
 
 
 def _clear_up(target: Path) -> None:

@@ -1,13 +1,15 @@
 """The frozen encoder, and the extractors that read it."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, ModernBertConfig
 
+import summarizers
 from summarizers import InputError, checkpoint
 from summarizers.models.bert_extractor import BertConfig, BertExtractor, similarities
 from summarizers.models.network import TrainedSummarizer
@@ -121,3 +123,35 @@ except summarizers.InputError as error:
 def test_only_an_encoder_that_is_not_here_gets_a_notice(tiny_bert):
     assert download_notice(str(tiny_bert)) is None
     assert download_notice("example/absent").startswith("Downloading the encoder example/absent")
+
+
+def test_weights_without_their_tokenizer_are_not_taken_for_a_whole_encoder(tiny_bert, tmp_path, monkeypatch):
+    folder = shutil.copytree(tiny_bert, tmp_path / "weights", ignore=shutil.ignore_patterns("tokenizer*", "vocab*"))
+    with pytest.raises(InputError, match="lacks its tokenizer's files"):
+        load_encoder(str(folder))
+    for cached, downloads in ((folder, True), (tiny_bert, False)):
+        files = {path.name: str(path) for path in cached.iterdir()}
+        monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda _, file, files=files: files.get(file))
+        assert bool(download_notice("example/encoder")) == downloads
+
+
+def test_an_encoder_whose_weights_have_changed_is_refused(vocabulary, tiny_bert, tmp_path):
+    network = BertExtractor(BertConfig(bert=str(tiny_bert), bert_width=64), vocabulary)
+    network.encoder_hash = network.pretrained.word_vectors_hash
+    checkpoint.save(tmp_path / "same", "same", network, {})
+    assert summarizers.load(tmp_path / "same").summarize("It rained.").indices == [0]
+    network.encoder_hash = "another"
+    checkpoint.save(tmp_path / "other", "other", network, {})
+    with pytest.raises(InputError, match="have changed since this model was trained"):
+        summarizers.load(tmp_path / "other").summarize("It rained.")
+
+
+def test_an_encoder_keeps_its_sliding_window(tiny_bert, tmp_path):
+    AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 4, "num_attention_heads": 2, "intermediate_size": 16}
+    tokens = {"pad_token_id": 0, "cls_token_id": 2, "bos_token_id": 2, "sep_token_id": 3, "eos_token_id": 3}
+    config = ModernBertConfig(vocab_size=64, local_attention=4, initializer_range=0.5, **sizes, **tokens)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    long, short = pieces(load_encoder(str(tmp_path)), [[list("abcdefghijkl"), ["m"]]], False)
+    for found, text in ((long, "a b c d e f g h i j k l ."), (short, "m .")):
+        torch.testing.assert_close(found, states(tmp_path, text), atol=1e-3, rtol=1e-3)

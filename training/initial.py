@@ -44,6 +44,8 @@ def initial_network(
     torch.manual_seed(settings.seed)
     network = plan.recipe.network(config, vocabulary).to(device)
     network.load_state_dict(weights, strict=False)
+    if isinstance(network, BertExtractor):
+        network.encoder_hash = network.pretrained.word_vectors_hash
     if isinstance(network, BertExtractor) and "centre" not in weights:
         sample = (example.sentences[: settings.max_sentences] for example in islice(data, _CALIBRATION_ARTICLES))
         network.calibrate(list(sample))

@@ -47,6 +47,7 @@ class BertExtractor(Extractor):
     config: BertConfig
     centre: Tensor
     spread: Tensor
+    encoder_hash: str | None = None  # of the encoder that it was trained with; a checkpoint's card keeps it
 
     def __init__(self, config: BertConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -78,6 +79,10 @@ class BertExtractor(Extractor):
             raise InputError(
                 f"The encoder {self.config.bert} gives {encoder.width} features, "
                 f"but this model was trained on {self.config.bert_width}."
+            )
+        if self.encoder_hash not in (None, encoder.word_vectors_hash):
+            raise InputError(
+                f"The weights of the encoder {self.config.bert} have changed since this model was trained with it."
             )
         return encoder
 

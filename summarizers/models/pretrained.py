@@ -12,18 +12,24 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from summarizers.errors import InputError
-from summarizers.files import staged
+from summarizers.files import cache_array, cached_array
 from summarizers.models.layers import to_device, unpad_rows
 from summarizers.models.wordpieces import Windows, Wordpieces
 from summarizers.text.tokens import Tokens
 
 log = logging.getLogger(__name__)
 LAYERS = 4
+# An encoder needs one file of each group. Another program may have fetched its weights alone.
+_PARTS = (
+    ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json"),
+    ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model", "spm.model"),
+)
+# Every word attends to every other in these, so a ready mask is right. Others, such as ModernBERT, make their own.
+_FULL_ATTENTION = ("bert", "distilbert", "roberta", "xlm-roberta")
 _LONGEST_WINDOW = 512
 _SECONDS_TO_ANSWER = 10
 _PIECES_AT_ONCE = {"cpu": 384, "cuda": 16_384}  # on a CPU, larger batches gain nothing and hold more padding
@@ -47,8 +53,8 @@ def download_notice(name: str) -> str | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        files = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
-        if os.path.isdir(name) or any(isinstance(try_to_load_from_cache(name, file), str) for file in files):
+        cached = (any(isinstance(try_to_load_from_cache(name, file), str) for file in files) for files in _PARTS)
+        if os.path.isdir(name) or all(cached):
             return None
     except ValueError:  # no hub id, which loading will say
         return None
@@ -75,8 +81,9 @@ def _load_encoder(name: str, depth: int) -> "Encoder":
         config.num_hidden_layers = min(depth or config.num_hidden_layers, config.num_hidden_layers)
         if config.is_encoder_decoder or config.num_hidden_layers + 1 < LAYERS:  # the embeddings count as one
             raise InputError(f"{name} is not a text encoder, or has fewer than {LAYERS - 1} layers to use.")
-        # The weights come last, so that having them means that the download is whole.
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=not notice)
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):  # Without its files, transformers makes an empty one.
+            raise InputError(f"The encoder {name} lacks its tokenizer's files, so it would know no word.")
         model = transformers.AutoModel.from_pretrained(
             name, config=config, local_files_only=not notice, dtype=torch.float32
         )
@@ -110,6 +117,9 @@ class Encoder:
         # A pooler that the files lack starts at random, and plays no part here.
         samples = (each.flatten()[:64].numpy().tobytes() for key, each in model.named_parameters() if "pool" not in key)
         self._fingerprint = hashlib.sha256(b"".join(samples)).hexdigest()
+        # Any further training changes these, and no version of transformers renames or reorders them.
+        words = model.get_input_embeddings().weight[::16].half().numpy()
+        self.word_vectors_hash = hashlib.sha256(words.tobytes()).hexdigest()[:16]
         self._recent: OrderedDict[str, Tensor] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -136,13 +146,12 @@ class Encoder:
     def _recall(self, key: str) -> Tensor | None:
         if (folder := _STORE.get()) is None:
             return self._recent.get(key)
-        path = folder / key[:2] / f"{key}.npy"
-        return torch.from_numpy(np.load(path)) if path.exists() else None
+        means = cached_array(folder / key[:2] / f"{key}.npy")
+        return None if means is None else torch.from_numpy(means)
 
     def _remember(self, key: str, means: Tensor) -> None:
         if folder := _STORE.get():
-            with staged(folder / key[:2] / f"{key}.npy") as draft, draft.open("wb") as file:
-                np.save(file, means.numpy())
+            cache_array(folder / key[:2] / f"{key}.npy", means.numpy())
             return
         with self._lock:
             self._recent[key] = means
@@ -170,8 +179,8 @@ class Encoder:
             some = slice(done, done + max(1, _PIECES_AT_ONCE.get(device.type, 0) // longest))
             places, ends = torch.arange(longest, device=device), windows.ends[some, None]
             real = places < ends
-            if model.config._attn_implementation == "sdpa":  # in this shape it is used as it is, and not inspected
-                real = real[:, None, None]
+            if model.config._attn_implementation == "sdpa" and model.config.model_type in _FULL_ATTENTION:
+                real = real[:, None, None]  # In this shape it is used as it is, without a wait for the device.
             ids = windows.ids[some, :longest].long()
             layers = model(input_ids=ids, attention_mask=real, output_hidden_states=True).hidden_states[-LAYERS:]
             count = sum(windows.lengths[some]) - len(ends) * (first + last)
