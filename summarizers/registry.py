@@ -5,6 +5,7 @@ from pathlib import Path
 
 from summarizers.cards import GRAPH, VOCABULARY, WEIGHTS, read_card, read_files
 from summarizers.errors import InputError
+from summarizers.extras import needing
 from summarizers.models.base import Summarizer
 from summarizers.models.baselines import GreedyOracle, Lead, LexRank
 
@@ -66,7 +67,8 @@ def load(model: str | os.PathLike[str] = DEFAULT_MODEL, device: str = "cpu") -> 
         from summarizers.models.wordcover.exported import ExportedWordCover
 
         return ExportedWordCover(name, read_files(folder, GRAPH, WEIGHTS, VOCABULARY))
-    from summarizers.checkpoint import load_network
-    from summarizers.models.network import TrainedSummarizer, working_device
+    with needing(f"{name}, which runs on PyTorch,"):
+        from summarizers.checkpoint import load_network
+        from summarizers.models.network import TrainedSummarizer, working_device
 
     return TrainedSummarizer(name, load_network(folder).to(working_device(device)))

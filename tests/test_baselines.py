@@ -37,3 +37,8 @@ def test_the_oracle_stops_by_itself_or_at_the_length_given():
     assert oracle.summarize(text, 1, reference="The dam broke and towns flooded.").indices == [1]
     with pytest.raises(summarizers.InputError, match="needs a reference"):
         oracle.summarize(text)
+
+
+def test_the_oracle_refuses_a_reference_past_its_limit():
+    with pytest.raises(summarizers.InputError, match="limit of 10,000 characters"):
+        summarizers.load("oracle").summarize("It rained.", reference="Rain fell. " * 1000)

@@ -10,11 +10,11 @@ from sumlens.views.results import Request, sources
 from sumlens.views.style import literal
 from sumlens.views.workspace import Article
 from summarizers import InputError
+from summarizers.evaluation.oracle import LONGEST_REFERENCE
 from summarizers.registry import DEFAULT_MODEL, describe
 from summarizers.text.document import check_size
 
 _OPENING_SAMPLE = "News"
-_LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its length times the article's
 
 
 def article_input(height: int) -> str:
@@ -67,8 +67,8 @@ def reference_input() -> str:
         "Reference summary (optional)", session.shown("reference"), key="reference", height=110,
         placeholder="Add a summary of your own to see ROUGE scores and the oracle",
     ).strip()  # fmt: skip
-    if len(reference) > _LONGEST_REFERENCE:
-        st.error(f"The reference has {len(reference):,} characters; the limit is {_LONGEST_REFERENCE:,}.")
+    if len(reference) > LONGEST_REFERENCE:
+        st.error(f"The reference has {len(reference):,} characters; the limit is {LONGEST_REFERENCE:,}.")
         return ""
     return reference
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from summarizers.text.tokens import stems
 
 LONGEST_ORACLE = 5  # sentences, unless the reference has more
+LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its length times the article's
 
 
 class _Overlap:

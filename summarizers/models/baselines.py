@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.errors import InputError
-from summarizers.evaluation.oracle import Oracle
+from summarizers.evaluation.oracle import LONGEST_REFERENCE, Oracle
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length, Picker, highest
 from summarizers.text.document import Sentence, summary_tokens
@@ -44,19 +44,22 @@ class LexRank(Summarizer):
 
 def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArray[np.float64]:
     """The stationary distribution. Each sentence counts as a document for idf."""
-    from scipy import sparse  # slow to import, and no other model needs it
-
     numbers: dict[str, int] = {}
-    columns = np.array([numbers.setdefault(word, len(numbers)) for line in sentences for word in line])
-    rows = np.arange(len(sentences)).repeat([len(line) for line in sentences])
-    counts = sparse.csr_array((np.ones(len(rows)), (rows, columns)))
-    weights = counts * np.log((1 + len(sentences)) / (counts > 0).sum(0))
-    unit = sparse.csr_array(weights / np.sqrt((weights**2).sum(1))[:, None])
-    transposed = unit.T
-    degree = unit @ unit.sum(0)
+    uses = np.array([numbers.setdefault(word, len(numbers)) for line in sentences for word in line])
+    owners = np.arange(len(sentences)).repeat([len(line) for line in sentences])
+    cells, counts = np.unique(owners * len(numbers) + uses, return_counts=True)
+    rows, columns = np.divmod(cells, len(numbers))  # of a sparse matrix, with a row for each sentence
+    weights = counts * np.log((1 + len(sentences)) / np.bincount(columns))[columns]
+    unit = weights / np.sqrt(np.bincount(rows, weights**2))[rows]
+
+    def times_cosines(vector: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The matrix of cosines is never formed, so long texts take linear time."""
+        return np.asarray(np.bincount(rows, unit * np.bincount(columns, unit * vector[rows])[columns]), np.float64)
+
+    degree = times_cosines(np.ones(len(sentences)))
     rank = np.full(len(sentences), 1 / len(sentences))
-    for _ in range(100):  # the cosine matrix, unit @ unit.T, is never formed, so long texts take linear time
-        rank, previous = (1 - damping) / len(sentences) + damping * (unit @ (transposed @ (rank / degree))), rank
+    for _ in range(100):
+        rank, previous = (1 - damping) / len(sentences) + damping * times_cosines(rank / degree), rank
         if np.abs(rank - previous).sum() < 1e-8:
             break
     return rank
@@ -70,8 +73,10 @@ class GreedyOracle(Summarizer):
     chooses_length = True
 
     def _select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
-        reference = summary_tokens(options.get("reference") or "")
-        if not reference:
+        text = options.get("reference") or ""
+        if len(text) > LONGEST_REFERENCE:
+            raise InputError(f"The reference is past the oracle's limit of {LONGEST_REFERENCE:,} characters.")
+        if not (reference := summary_tokens(text)):
             raise InputError("The oracle needs a reference summary.")
         oracle = Oracle([sentence.tokens for sentence in sentences], reference)
         picker = Picker(sentences, replace(length, sentences=len(oracle.picks())) if length.is_free else length)

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
 from summarizers.errors import InputError
+from summarizers.extras import needing
 from summarizers.text.document import MAX_CHARACTERS
 from summarizers.text.encoding import encoding_of
 
@@ -38,8 +39,8 @@ def read_article(stream: BinaryIO, name: str) -> Extracted:
     else:
         content = stream.read(MAX_UPLOAD_BYTES + 1)
         check_bytes(len(content), name)
-        # The readers' libraries are slow to import.
-        found = import_module(f"summarizers.text.formats.{_FORMATS[suffix]}").read(content, name)
+        with needing(name):  # The readers' libraries are slow to import, and a light install lacks them.
+            found = import_module(f"summarizers.text.formats.{_FORMATS[suffix]}").read(content, name)
     check_characters(len(found.text), name)
     if not found.text.strip():
         raise InputError(f"{name} is empty.")
