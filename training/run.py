@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 import torch
@@ -81,6 +81,10 @@ def _make_room(plans: Sequence[Plan], out: Path) -> None:
     for plan in plans:
         checkpoint.check_replaceable(out / plan.name)
     out.mkdir(parents=True, exist_ok=True)
+    try:
+        TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise InputError(f"Cannot write in {out}: {error.strerror}. Choose another --out.") from None
 
 
 def _run(

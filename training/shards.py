@@ -1,6 +1,8 @@
 """A corpus file, split, tokenized and labelled once, then read through a memory map."""
 
 import json
+import logging
+import shutil
 import struct
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -17,6 +19,7 @@ from summarizers.models.wordcover.main_point import Layout
 from training.cache import cache_folder, file_hash, text_hash
 from training.examples import Example, Labelled, labelled
 
+log = logging.getLogger(__name__)
 _ROW = struct.Struct("=4q")  # the first byte of an article's line, its end, its number of sentences and its domain
 
 
@@ -29,6 +32,10 @@ class Shard:
         whole, part = (cache_folder("corpora", self.hash, "lines", most) for most in (None, limit))
         whole.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(whole.with_suffix(".lock")):  # of the processes that share this cache, one does the work
+            for folder in (whole, part):
+                if folder.exists() and not _is_intact(folder):
+                    log.warning("The prepared copy of %s was damaged, so it is made again.", path.name)
+                    shutil.rmtree(folder)
             if not (whole.exists() or part.exists()):
                 _preprocess(path, columns, limit, whole, part)
         folder = whole if whole.exists() else part
@@ -48,6 +55,16 @@ class Shard:
         sentences, reference, oracle, matches, layout = json.loads(self._lines[start:end].tobytes())
         tokens = list(map(str.split, sentences)), list(map(str.split, reference))
         return Example(*tokens, oracle, matches, layout and Layout(*layout))
+
+
+def _is_intact(folder: Path) -> bool:
+    """Whether the index can be read, and the table's last row ends where the lines do."""
+    try:
+        json.loads((folder / "index.json").read_bytes())
+        last_end = np.memmap(folder / "rows.bin", np.int64, "r").reshape(-1, 4)[-1, 1]
+        return bool(last_end == (folder / "examples.jsonl").stat().st_size)
+    except (FileNotFoundError, ValueError):
+        return False
 
 
 def _preprocess(path: Path, columns: Columns | None, limit: int | None, whole: Path, part: Path) -> None:

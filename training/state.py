@@ -1,5 +1,6 @@
 """An unfinished run, in a file. Rank 0 alone writes and reads it, so a run can go on with any number of ranks."""
 
+import io
 import logging
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,8 +31,10 @@ class Progress:
 
 def save(path: Path, parts: dict[str, Any], progress: Progress) -> None:
     if ranks.rank() == 0:
+        content = io.BytesIO()  # On a full disk, torch's own writing gives an error with no cause.
+        torch.save({"progress": vars(progress), **{name: part.state_dict() for name, part in parts.items()}}, content)
         with staged(path) as draft:
-            torch.save({"progress": vars(progress), **{name: part.state_dict() for name, part in parts.items()}}, draft)
+            draft.write_bytes(content.getbuffer())
 
 
 def resume(path: Path, parts: dict[str, Any]) -> Progress:
@@ -50,7 +53,7 @@ def resume(path: Path, parts: dict[str, Any]) -> Progress:
 def _read(path: Path) -> dict[str, Any] | None:
     try:
         return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else None
-    except (RuntimeError, EOFError, UnpicklingError):
+    except (RuntimeError, OSError, EOFError, UnpicklingError):
         raise _unreadable(path) from None
 
 

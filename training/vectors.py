@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.errors import InputError
-from summarizers.files import staged
+from summarizers.extras import needing
+from summarizers.files import cache_array, cached_array
 from summarizers.text.vocabulary import PAD, Vocabulary, fold_digits
 from training.cache import cache_folder
 from training.data import TrainingData
@@ -50,17 +51,18 @@ class _Texts:
 def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int) -> NDArray[np.float32]:
     """Skip-gram vectors. One worker and a fixed seed make them repeatable, so that all runs on this data share them."""
     path = cache_folder("word2vec", data.identity, len(vocabulary), size, epochs).with_suffix(".npy")
-    if not path.exists():
-        from gensim.models import Word2Vec  # a second to import, and not needed once the vectors are cached
+    if (table := cached_array(path)) is None:
+        with needing("Training word2vec"):
+            from gensim.models import Word2Vec  # a second to import, and not needed once the vectors are cached
 
         log.info("Training word2vec on %s articles.", f"{len(data):,}")
         model = Word2Vec(
             _Texts(data, vocabulary), vector_size=size, sg=1, min_count=1, sample=1e-4, epochs=epochs, workers=1, seed=0
         )
         found = {row: model.wv[token] for row, token in enumerate(vocabulary.tokens) if token in model.wv}
-        with staged(path) as draft, draft.open("wb") as file:
-            np.save(file, _table(found, len(vocabulary)))
-    return np.asarray(np.load(path), dtype=np.float32)
+        table = _table(found, len(vocabulary))
+        cache_array(path, table)
+    return table
 
 
 def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None) -> NDArray[np.float32]:
