@@ -1,7 +1,8 @@
 PYTHON ?= python3
+DEVICE ?= cuda
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test lint gpu-check
 
 run: install
 	$(BIN)/sumlens app $(ARGS)
@@ -15,6 +16,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+gpu-check: .venv/installed-dev
+	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_training_devices.py
+	HF_HUB_OFFLINE=1 $(BIN)/python benchmarks/gpu_check.py --device $(DEVICE) $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sumlens needs Python 3.11 or later: try make PYTHON=python3.11")'

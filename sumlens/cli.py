@@ -105,12 +105,20 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     arguments = _parse(argv)
+    from summarizers import InputError  # after parsing, so that --help is quick
+
     try:
+        if launcher.launched():
+            from sumlens.parallel.interface import choose_interface
+
+            choose_interface()
         if launcher.launched() and arguments.command in ("batch", "evaluate"):
             from sumlens.parallel import ranks
 
             return ranks.together(lambda: _run(arguments))
         return _run(arguments)
+    except InputError as error:
+        return _fail(str(error))
     except KeyboardInterrupt:
         return 130
 
@@ -133,12 +141,14 @@ def _checked(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from summarizers import InputError  # after parsing, so that --help is quick
+    from summarizers import InputError
+    from summarizers.extras import needing
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as it was read; Windows would write a pipe in a code page
     try:
-        importlib.import_module(f"sumlens.commands.{arguments.command}").run(arguments)
+        with needing("This command"):
+            importlib.import_module(f"sumlens.commands.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except InputError as error:
         return _fail(str(error))
