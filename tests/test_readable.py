@@ -82,6 +82,9 @@ def test_the_main_point_wins_over_a_better_score_and_is_named(forecast):
     [
         ("In this paper, we propose a faster parser.", cues.PURPOSE),
         ("We also briefly describe its limits.", cues.PURPOSE),
+        ("This appeal concerns the duties of a landlord.", cues.PURPOSE),
+        ("The central issue in this case is who owns the pier.", cues.PURPOSE),
+        ("Now Lind and colleagues at the harbour institute report why.", cues.PURPOSE),
         ("The appeal must therefore be allowed.", cues.DECISION),
         ("We are pleased to announce version two.", cues.PURPOSE),
         ("For these reasons I would dismiss the appeal.", cues.DECISION),
@@ -104,6 +107,17 @@ def test_a_documents_own_summary_takes_most_of_the_chance():
     chances = main_point_chances(np.array([0.0, 0, 3, 0]), cues.phrases([one.tokens for one in sentences]), own)
     assert own == (0, 1)
     assert chances[:2].sum() > 0.7 and chances.sum() == pytest.approx(1)
+
+
+def test_a_judgment_gives_a_share_to_its_question_and_more_to_its_answer():
+    lines = ["This appeal concerns a pier.", "The pier fell.", "It was old.", "I would dismiss the appeal."]
+    chances = main_point_chances(np.array([0.0, 3, 3, 0]), cues.phrases(list(map(tokenize, lines))), ())
+    assert chances.argsort()[-2:].tolist() == [0, 3]
+
+
+def test_a_line_that_only_introduces_a_list_gains_nothing_as_the_main_point(forecast):
+    text = "The band will tour again next year.\n\nThe dates of the band's whole summer tour:"
+    assert picks(*forecast(text, {"band": 0.5}, main_points=np.array([0.1, 0.9])), Length(1)) == [0]
 
 
 def test_a_brief_gets_two_sentences_at_most_and_always_has_room_for_its_key_sentence():

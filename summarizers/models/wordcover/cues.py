@@ -22,6 +22,9 @@ _PHRASES = [
         | (?:i\ a?m|we\ a?re)\ writing | (?:i|we)\ write\ (?:today\ )?to | you\ (?:wi)?ll\ learn
         | (?:pleased|happy|excited|proud|delighted|thrilled|regret|sorry)\ to\ (?:announce|share|introduce|inform)
         | today\ (?:announced|announces|(?:,\ )?(?:i|we)) | announced\ today
+        | (?:this|these)\ (?:appeal|case)s?\ (?:concerns?|raises?|arises?|turns?|(?:is|are)\ (?:about|concerned))
+        | (?:issue|question)s?\ (?:\w+\ ){{0,4}}(?:in|on|by)\ (?:this|these)\ (?:appeal|case)s? | question\ presented
+        | (?:colleagues|co\ workers|researchers|scientists)\ (?:\w+\ ){{0,20}}(?:report|describe)
         | (?:i|we)\ (?:urge|call\ (?:up)?on|recommend\ that) )\ """,
         rf"""\ (?: (?:i|we)\ {_ADVERBS}
           (?: (?:allow|dismiss|affirm|reverse|vacate|quash|uphold|grant|deny)\ (?:\w+\ ){{0,4}}{_CASE}

@@ -13,7 +13,7 @@ from summarizers.text.document import Sentence
 from summarizers.text.tokens import stems, tokenize
 
 FEATURES = 23 + 2 * cues.PHRASE_KINDS + cues.HEADING_KINDS
-_DECISION_SHARE, _OWN_SHARE = 0.4, 0.7  # see main_point_chances
+_QUESTION_SHARE, _DECISION_SHARE, _OWN_SHARE = 0.35, 0.4, 0.7  # see main_point_chances
 _LONGEST_OWN_SUMMARY = 15  # sentences
 
 
@@ -89,16 +89,18 @@ def own_summary(article: Sequence[Sentence], layout: Layout) -> tuple[int, ...]:
 
 
 def main_point_chances(logits: Floats, phrases: NDArray[np.bool_], own: Sequence[int]) -> NDArray[np.float64]:
-    """The head's chances, and then two stated rules for what its corpora can't teach it.
+    """The head's chances, and then stated rules for what its corpora can't teach it.
 
     They had their abstracts taken out, and they hold few decisions, all of one court. So a share of the chance goes to
-    the likeliest sentence that states a decision, and a larger one to the document's own summary.
+    the likeliest sentence that states a decision, a smaller one to the first that says what had to be decided, and a
+    larger one to the document's own summary.
     """
     chances = np.exp(logits - logits.max(), dtype=np.float64) + 1e-12
     chances /= chances.sum()
     decisions = np.flatnonzero(phrases[:, cues.DECISION])
     likeliest = sorted(decisions.tolist(), key=chances.item)[-1:]
-    for favoured, share in ((likeliest, _DECISION_SHARE), (list(own), _OWN_SHARE)):
+    question = np.flatnonzero(phrases[:, cues.PURPOSE])[: len(likeliest)].tolist()
+    for favoured, share in ((question, _QUESTION_SHARE), (likeliest, _DECISION_SHARE), (list(own), _OWN_SHARE)):
         if favoured:
             within = chances[favoured] / chances[favoured].sum()
             chances *= 1 - share

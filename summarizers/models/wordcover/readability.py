@@ -27,7 +27,8 @@ UNMET = {
     Kind.SURNAME: 0.005,
 }
 COMMON = 0
-_SHORTEST = 6  # words
+_SHORTEST, _LONGEST = 6, 55  # words
+EXTRA_WORD = 0.0004  # for each word past _LONGEST; such a sentence is hard to read, and often a quoted rule or a list
 _SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
 _MOST_SOURCES = 6  # that are tracked for one need
 
@@ -72,6 +73,7 @@ class Costs(NamedTuple):
             )
 
         flaws = np.array([_flaws(sentence) for sentence in candidates.values()])
+        gains = np.where(flaws < FRAGMENT, gains, np.minimum(gains, 0))  # A fragment states nothing.
         unmet = np.array([UNMET[need.kind] if need else 0.0 for need in needs])
         return cls(flaws - gains, np.where(unmet > 0, BAD_OPENING, 0), together, unmet, _sources(candidates, needs))
 
@@ -108,5 +110,6 @@ def _flaws(sentence: Sentence) -> float:
         + HALF_QUOTE * (sum(map(text.count, '"“”')) % 2)
         + QUESTION * text.endswith("?")
         + POINTS_AWAY * bool(_POINTS_AWAY.search(" ".join(sentence.tokens)))
+        + EXTRA_WORD * max(0, sentence.length - _LONGEST)
         + SYMBOLS * (len(_SYMBOL.findall(text)) > 1)
     )

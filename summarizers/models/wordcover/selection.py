@@ -23,7 +23,8 @@ from summarizers.text.document import Sentence
 
 OPTIONS = ("readable",)  # the keywords of `select` that a caller may give
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
-# A pick gains MAIN_POINT times its chance of stating the main point, less _PAR. Without _PAR, summaries would grow.
+# A pick gains MAIN_POINT times its chance of stating the main point. Where the length is free, _PAR comes off
+# that chance, so that summaries don't grow. Under a limit in words, _PAR would favour long sentences.
 MAIN_POINT, _PAR = 0.15, 0.05
 OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
@@ -99,7 +100,7 @@ class _Search:
 
     def _round(self, ranked: Ints, expected: int, budget: Budget, width: int | None = None) -> list[Found]:
         candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
-        candidates, costs = self._for_the_reader(candidates)
+        candidates, costs = self._for_the_reader(candidates, _PAR * budget.length.is_free)
         inside, owners = _words_of(self._forecast.reading, candidates)
         beams = beam_search(
             Coverage(Bags(np.tile(owners, 2), self._grams[:, inside].ravel()), self._chances),
@@ -135,13 +136,13 @@ class _Search:
         uses = np.bincount(grams.ravel(), minlength=len(self._chances))
         return Start(uses, hits, words, 2 * hits / (words + aim) - self._earlier.score)
 
-    def _for_the_reader(self, shortlist: Ints) -> tuple[Ints, Costs]:
+    def _for_the_reader(self, shortlist: Ints, par: float) -> tuple[Ints, Costs]:
         """The candidates and their costs. The likeliest main points join the shortlist, and so does what it needs."""
         if self._need is None:
             return shortlist, Costs.none(len(shortlist))
         forecast, gains = self._forecast, np.zeros(len(self._sentences))
         if forecast.main_points is not None:
-            gains = MAIN_POINT * (forecast.main_points - _PAR)
+            gains = MAIN_POINT * (forecast.main_points - par)
             shortlist = np.union1d(shortlist, (-gains).argsort(kind="stable")[:_MAIN_POINTS])
         if forecast.own_summary:
             gains[list(forecast.own_summary)] += OWN_SUMMARY
