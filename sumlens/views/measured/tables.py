@@ -45,7 +45,8 @@ def say_if_outdated(*measured: Results, models: Collection[str] | None = None) -
     if versions:
         causes.append(f"under version {listed(versions)} of the rules that split text, which are now at {TEXT_VERSION}")
     if causes:
-        st.caption(f":material/history: Figures here were measured {', and '.join(causes)}.")
+        which = "Figures" if len(measured) == 1 else "Some or all figures"
+        st.caption(f":material/history: {which} here were measured {', and '.join(causes)}.")
 
 
 def direction(row: Row, key: str) -> int:
