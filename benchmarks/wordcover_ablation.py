@@ -9,12 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sumlens.commands.evaluate import table
+from sumlens.commands.evaluate_report import LEAD, Evaluation, as_text
 from summarizers.checkpoint import load_network
 from summarizers.evaluation.corpus import read_corpus
-from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.scoring import Protocol, System, evaluate
+from summarizers.evaluation.metrics.rouge import Rouge
+from summarizers.evaluation.records import Batch
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.systems.base import Extractive
+from summarizers.evaluation.tables import Run
 from summarizers.models.base import Selection, Summarizer
+from summarizers.models.baselines import Lead
 from summarizers.models.length import Length, highest
 from summarizers.models.wordcover.network import WordCover
 from summarizers.models.wordcover.selection import Forecast, select
@@ -46,9 +50,11 @@ def main(corpus: Path) -> None:
     network = load_network(SHIPPED / "wordcover").eval()
     assert isinstance(network, WordCover)
     forecast = lru_cache(maxsize=1)(network.forecast)  # the rules take each article in turn, so it is read once
-    protocol = Protocol(SentenceCounts())
-    systems = [System.from_model(Ablated(name, forecast), protocol) for name in RULES]
-    print(table(evaluate(systems, read_corpus(corpus), protocol)))
+    settings, articles = EvalSettings(), list(read_corpus(corpus))
+    systems = [*(Extractive(Ablated(name, forecast), settings) for name in RULES), Extractive(Lead(), settings)]
+    found = [Batch([article]).records(systems, [Rouge()]) for article in articles]
+    records = {name: [one[place][0] for one in found] for place, name in enumerate([*RULES, LEAD])}
+    print(as_text(Evaluation(Run("", "", articles, records), [Rouge()], settings)))
 
 
 if __name__ == "__main__":

@@ -36,6 +36,9 @@ def _parser() -> argparse.ArgumentParser:
     app.add_argument("--port", type=_positive, default=8501, metavar="N", help="default: 8501")
     app.add_argument("--host", default="localhost", metavar="H", help="the address to listen on; default: localhost")
     app.add_argument("--checkpoints", type=Path, metavar="DIR", help="also offer the checkpoints in this folder")
+    app.add_argument(
+        "--system", action="append", default=[], metavar="hf:NAME", help="also offer this abstractive model; repeatable"
+    )
 
     models = command("models", "List the models.")
 
@@ -55,10 +58,24 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.jsonl", help="where to write them")
     batch.add_argument("-m", "--model", help=model_help)
 
-    evaluate = command("evaluate", "Score models or saved predictions against a corpus's references.")
-    evaluate.add_argument("-m", "--model", action="append", default=[], help=f"{model_help}; repeatable")
+    evaluate = command("evaluate", "Score any systems, or their saved summaries, on a corpus.")
     evaluate.add_argument(
-        "--predictions", type=Path, action="append", default=[], metavar="FILE", help="as batch writes; repeatable"
+        "-m", "--model", action="append", default=[],
+        help=f"{model_help}; hf:NAME, an abstractive model; or py:MODULE:FUNCTION, from text to text; repeatable",
+    )  # fmt: skip
+    evaluate.add_argument(
+        "--predictions", type=Path, action="append", default=[], metavar="FILE",
+        help="as batch writes, or plain text with a summary a line; repeatable",
+    )  # fmt: skip
+    evaluate.add_argument(
+        "--metric", action="append", default=[], metavar="NAME",
+        help="rouge (the default), bertscore, or with no reference coverage, support, copying, repetition; repeatable",
+    )  # fmt: skip
+    evaluate.add_argument("--against", metavar="SYSTEM", help="take differences from this model or file; default: lead")
+    evaluate.add_argument("--per-article", type=Path, metavar="OUT.jsonl", help="write each summary with its scores")
+    layout = evaluate.add_mutually_exclusive_group()
+    layout.add_argument(
+        "--format", choices=["text", "json", "csv", "markdown", "latex"], default="text", help="default: text"
     )
     evaluate.add_argument("--limit", type=_positive, metavar="N", help="only the first N articles")
     evaluate.add_argument("--bytes", type=_positive, metavar="N", help="recall on N bytes, not F1; DUC has 75 and 275")
@@ -97,8 +114,8 @@ def _parser() -> argparse.ArgumentParser:
     for each in (summarize, batch, evaluate):
         each.add_argument("--block-trigrams", action="store_true", help="let no two picks share three words in a row")
         each.add_argument("--keep-boilerplate", action="store_true", help="let headings, bylines and such be picked")
-    for each in (models, summarize, evaluate):
-        each.add_argument("--json", action="store_true", help="print JSON")
+    for printer in (models, summarize, layout):
+        printer.add_argument("--json", action="store_true", help="print JSON")
     return parser
 
 

@@ -74,6 +74,40 @@ def tiny_bert(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def tiny_bart(tiny_bert, tmp_path_factory):
+    """The folder of an untrained abstractive model, which reads 64 wordpieces at most and writes with three beams."""
+    from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
+
+    folder, tokenizer = tmp_path_factory.mktemp("bart"), AutoTokenizer.from_pretrained(tiny_bert)
+    tokenizer.save_pretrained(folder)
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 16}
+    config = BartConfig(
+        vocab_size=len(tokenizer), d_model=16, max_position_embeddings=64, init_std=0.5, pad_token_id=0, bos_token_id=2,
+        eos_token_id=3, decoder_start_token_id=2, forced_eos_token_id=None,
+        task_specific_params={"summarization": {"num_beams": 3, "min_length": 8, "max_length": 12}},
+        **{f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()},
+    )  # fmt: skip
+    torch.manual_seed(0)
+    BartForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def from_hub():
+    """Calls what loads a model from the hub. Where that can't be reached the test is skipped, but not in CI."""
+
+    def load(function, *arguments):
+        try:
+            return function(*arguments)
+        except summarizers.InputError as error:
+            if os.environ.get("SUMLENS_REQUIRE_HUB") or "Cannot download" not in str(error):
+                raise
+            pytest.skip(str(error))
+
+    return load
+
+
 @pytest.fixture
 def own_bert(tiny_bert):
     """For a test that may move the encoder, which models share, to the meta device: that loses its weights."""

@@ -12,10 +12,11 @@ from summarizers.evaluation import position, tables
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.length import pick_lengths
+from summarizers.evaluation.metrics.repetition import repetition
 from summarizers.evaluation.probes import probe
-from summarizers.evaluation.records import Recorder
-from summarizers.evaluation.repetition import repetition
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.records import Batch
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.systems.base import Extractive
 from summarizers.text.document import Document
 
 LEAD, ORACLE = summarizers.load("lead"), summarizers.load("oracle")
@@ -23,8 +24,8 @@ TEXT = "The river rose. The river rose again, and fast. Boats broke loose from t
 
 
 def test_repetition_is_distinct_over_all_and_never_spans_sentences():
-    assert repetition(LEAD.summarize(TEXT, 2)) == [6 / 9, 5 / 7, 4 / 5]
-    assert repetition(LEAD.summarize("Stop.")) == [1, 1, 1]
+    assert repetition(LEAD.summarize(TEXT, 2).text) == [6 / 9, 5 / 7, 4 / 5]
+    assert repetition("Stop.") == [1, 1, 1]
 
 
 def test_lengths_are_in_the_order_picked_and_the_same_for_tokenized_text():
@@ -66,8 +67,8 @@ def test_tables_of_a_run():
         Article(1, TEXT, ("Boats broke loose from the quay at dawn as the river rose.",), "a", ""),
         Article(2, "Nobody was hurt.", ("Nobody was hurt.",), "b", ""),
     ]
-    protocol = Protocol(SentenceCounts(2))
-    records = {model.name: [Recorder(one).record(model, protocol) for one in articles] for model in (LEAD, ORACLE)}
+    settings = EvalSettings(SentenceCounts(2))
+    records = {model.name: Batch(articles).summarize(Extractive(model, settings)) for model in (LEAD, ORACLE)}
     run = tables.Run("both", "2", articles, records)
     found = [(row["pick"], row["articles"], row["words"]) for row in tables.lengths([run]).rows]
     assert found == [(1, 2, 3), (2, 1, 6), (1, 2, 5.5), (2, 1, 3)]

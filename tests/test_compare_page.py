@@ -8,8 +8,10 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from sumlens.views import results
-from summarizers import InputError
+from sumlens.commands.app import SYSTEMS_VARIABLE
+from sumlens.views import evaluation, results
+from summarizers import InputError, hub
+from summarizers.evaluation.metrics.support import Support
 from summarizers.models.baselines import LexRank
 
 
@@ -79,3 +81,35 @@ def test_old_results_leave_the_caches(page):
     gc.collect()
     assert documents[0]() is None
     assert documents[-1]() is not None
+
+
+def traced(page):
+    return next(one.proto.body for one in page.get("html") if one.proto.body.startswith('<div class="sl-trace"'))
+
+
+def test_pasted_summaries_are_traced_and_scored_and_survive_a_support_model_that_fails(page, monkeypatch):
+    def offline(metric):
+        raise InputError("No network")
+
+    monkeypatch.setattr(Support, "load", offline)
+    monkeypatch.setattr(hub, "download_notice", lambda name: None)
+    page.text_area(key="article").set_value("Rain fell all night. The old ferry sank at dawn. Fares rose.")
+    page.text_area(key="reference").set_value("The ferry sank.")
+    page.text_area(key="written").set_value("Sadly <b>the old ferry sank</b>.\n --- \nThe ferry sank.").run()
+    assert list(table(page).index) == ["pasted 1", "pasted 2", "lexrank", "lead", "oracle"]
+    assert table(page)["ROUGE-1"]["pasted 2"] == 100
+    assert [error.value for error in page.error] == [r"support\: No network"]
+    assert '<mark class="sl-new">Sadly &lt;b</mark>&gt;<a class="sl-copied" href="#source-0-2"' in traced(page)
+    assert '<li id="source-0-2" data-number="2"><span><span class="sl-copied">The old ferry sank</span>' in traced(page)
+
+    page.text_area(key="article").set_value("Quite another story begins here. It ends there.").run()
+    assert page.text_area(key="written").value == "" and "pasted 1" not in table(page).index
+
+
+def test_only_the_abstractive_models_named_at_the_start_are_offered(page, monkeypatch, tiny_bart):
+    assert [box.key for box in page.run().multiselect if box.key == "systems"] == []
+    assert evaluation.system(f"hf:{tiny_bart}") is None
+    monkeypatch.setenv(SYSTEMS_VARIABLE, f"hf:{tiny_bart}")
+    page.session_state["check-support"] = False
+    assert f"hf:{tiny_bart}" in table(page.run()).index
+    assert any("It could read only the first" in one.proto.body for one in page.get("html"))

@@ -6,7 +6,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from sumlens.samples import samples
 from summarizers.evaluation import bootstrap
-from summarizers.evaluation.rouge import METRICS, rouge
+from summarizers.evaluation.metrics.rouge import ROUGE_KEYS, rouge
 
 ROWS = [
     {"id": "a", "domain": "cnn", "article": "Rain fell. Roads shut. Cats slept. Dogs ran.", "summary": "Rain fell."},
@@ -21,8 +21,8 @@ def evaluate(sumlens):
 
 def test_rouge_is_rouge_scores_own():
     summary, reference = samples()["Research"].reference, samples()["News"].reference
-    theirs = RougeScorer(METRICS, use_stemmer=True).score(reference, summary)
-    assert rouge(summary, [reference]) == [100 * theirs[metric].fmeasure for metric in METRICS]
+    theirs = RougeScorer(ROUGE_KEYS, use_stemmer=True).score(reference, summary)
+    assert rouge(summary, [reference]) == [100 * theirs[metric].fmeasure for metric in ROUGE_KEYS]
 
 
 def test_a_reference_without_line_breaks_is_split():

@@ -11,10 +11,10 @@ from summarizers import InputError, registry
 from summarizers.evaluation.published import beside, published
 from summarizers.evaluation.records import Record
 from summarizers.evaluation.results import SHIPPED, read_results, result_names, write_results
+from summarizers.evaluation.stamps import checkpoint_hash
 from summarizers.text.document import TEXT_VERSION
 from training.experiments import corpora, store
 from training.experiments.catalogue import EXPERIMENTS
-from training.experiments.lab import checkpoint_hash
 from training.experiments.main import training_sizes
 
 
@@ -169,13 +169,13 @@ def test_a_results_file_round_trips_and_a_newer_one_is_refused(tmp_path):
 
 
 def counting(name, calls, stop_at=None):
-    def record(recorder):
-        if recorder.article.id == stop_at:
+    def record(article):
+        if article.id == stop_at:
             raise KeyboardInterrupt
-        calls.append((name, recorder.article.id))
-        return Record([0, 0, 0], [], [], [], int(recorder.article.id[1:]), [], 0)
+        calls.append((name, article.id))
+        return Record({}, [], [], [], int(article.id[1:]), 0)
 
-    return store.Job((name,), record)
+    return store.Job((name,), lambda batch: list(map(record, batch.articles)))
 
 
 def test_a_stopped_run_resumes_and_a_new_model_costs_only_itself(data):

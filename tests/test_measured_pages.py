@@ -21,14 +21,17 @@ from sumlens.views.position.corpora import trends
 from sumlens.views.position.reordering import shuffled
 from summarizers import InputError
 from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.metrics.copying import Copying
+from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.published import originals
-from summarizers.evaluation.records import Recorder
 from summarizers.evaluation.results import Column, Table, read_results, result_names, write_results
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.systems.base import Extractive
 from summarizers.evaluation.tables import scores
 from summarizers.models.baselines import Lead
 from summarizers.registry import SHIPPED
 from summarizers.text.document import TEXT_VERSION
-from training.experiments.lab import checkpoint_hash
 
 PROBES = {"position-tab": "Probe your article", "probed": ["lead", "transformer-seqlab"]}
 
@@ -240,30 +243,57 @@ def test_a_corpus_past_the_limit_is_refused_until_the_user_cuts_it(monkeypatch):
 def test_a_corpus_keeps_its_results_and_runs_only_what_is_new(monkeypatch):
     app, ran = uploaded(rows(2)), []
 
-    def record(recorder, model, protocol, record=Recorder.record):
-        ran.append(model.name)
-        return record(recorder, model, protocol)
+    def summarize(system, *batch, summarize=Extractive.summarize):
+        ran.append(system.name)
+        return summarize(system, *batch)
 
-    monkeypatch.setattr(Recorder, "record", record)
-    run(app.segmented_control(key="metric").set_value("ROUGE-2"))
+    monkeypatch.setattr(Extractive, "summarize", summarize)
+    run(app.segmented_control(key="corpus-metric").set_value("ROUGE-2"))
     run(app.multiselect(key="corpus-models").set_value(["lstm-seqlab"]))
     run(app.multiselect(key="corpus-models").set_value(["lexrank"]))
+    run(app.multiselect(key="corpus-metrics-True").set_value(["rouge", "copying"]))
     assert ran == ["lstm-seqlab"] * 2
+    assert "tie for the highest score, with 100.0." in said(
+        run(app.selectbox(key="corpus-metric-list").set_value("Copied words (%)"))
+    )
 
 
 def test_a_rerun_that_overtakes_the_run_before_it_records_each_article_once(monkeypatch):
-    work, models = (
-        Work([Article(n, f"The river rose {n} feet.", ("It rose.",), None, "") for n in range(3)]),
-        {"lead": Lead()},
-    )
+    work = Work([Article(n, f"The river rose {n} feet.", ("It rose.",), None, "") for n in range(3)])
+    systems = {"lead": Extractive(Lead(), EvalSettings())}
 
-    def overtaken(recorder, model, protocol):
+    def overtaken(system, *batch):
         monkeypatch.undo()
-        work._complete(models, 1)
-        return recorder.record(model, protocol)
+        work._complete(systems, 1, [Copying()])
+        return system.summarize(*batch)
 
-    monkeypatch.setattr(Recorder, "record", overtaken)
-    assert len(work._complete(models, 1)["lead"]) == 3
+    monkeypatch.setattr(Extractive, "summarize", overtaken)
+    records = work._complete(systems, 1, [Rouge()])["lead"]
+    assert [(record.scores["copying"], record.scores["rouge1"] > 0) for record in records] == [(100, True)] * 3
+
+
+def test_a_corpus_without_summaries_is_scored_by_the_measures_that_need_none():
+    app = uploaded([{"article": one.article} for one in samples().values()], **{"corpus-tab": "Position"})
+    assert app.multiselect(key="corpus-metrics-False").value == ["coverage", "copying", "repetition"]
+    assert "scored by the measures that need none" in said(app) and "Coverage favours wordcover" in said(app)
+    assert [tab.label for tab in app.tabs] == ["Scores", "Length", "Where models differ"]
+    app.session_state["corpus-tab"] = "Where models differ"
+    assert "Coverage" in markup(run(app), "sl-cards")[0]
+
+
+def test_saved_summaries_come_from_a_column_or_a_file_and_a_misfit_is_refused():
+    app = uploaded([row | {"lead": text} for row, text in zip(rows(2), ["Revenue rose.", None], strict=True)])
+    run(next(box for box in app.multiselect if box.label.startswith("Columns")).set_value(["lead"]))
+    assert "lead (column) scores highest, with 50.00" in said(app).replace(":red[]", "")
+    files = [("mine.txt", b"Revenue rose.\nRevenue rose.\n", "text/plain"), ("short.txt", b"One.", "text/plain")]
+    run(app.file_uploader[1].set_value(files))
+    assert "mine (file) scores highest, with 100.00" in said(app)
+    assert "short.txt has 1 line" in said(app)
+
+    app.session_state["corpus-tab"] = "Where models differ"
+    run(run(app).selectbox(key="corpus-order").set_value("Lowest score"))
+    assert list(app.dataframe[0].value["lead (column)"]) == [0, 100]
+    assert "The summary is empty" in markup(app, "sl-cards")[0]
 
 
 def test_a_row_with_too_long_a_summary_is_left_out():
@@ -313,5 +343,5 @@ def test_a_corpus_counts_a_summarys_words_as_evaluate_does(sumlens, jsonl):
         "summary": "No.",
     }
     (expected,) = json.loads(sumlens("evaluate", jsonl([row]), "-m", "lead", "-n", 1, "--json")[1])
-    report = Work([Article(1, row["article"], (row["summary"],), None, "")]).report([], 1)
+    report = Work([Article(1, row["article"], (row["summary"],), None, "")]).report([], 1, ["rouge"])
     assert report.table(scores).rows[0]["words"] == expected["words"] == 13

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.evaluation.corpus import Article
-from summarizers.evaluation.rouge import rouge
+from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.models.network import Network, TrainedSummarizer
 from training import ranks
 

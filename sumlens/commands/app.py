@@ -10,7 +10,7 @@ from streamlit.web import cli as streamlit_cli
 from summarizers import InputError
 from summarizers.registry import checkpoints_in
 
-CHECKPOINTS_VARIABLE = "SUMLENS_CHECKPOINTS"
+CHECKPOINTS_VARIABLE, SYSTEMS_VARIABLE = "SUMLENS_CHECKPOINTS", "SUMLENS_SYSTEMS"
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -21,6 +21,10 @@ def run(arguments: Namespace) -> None:
                 f"No checkpoint folder in {arguments.checkpoints}; give the folder that train's --out named."
             )
         os.environ[CHECKPOINTS_VARIABLE] = str(arguments.checkpoints.resolve())
+    for name in arguments.system:
+        if not name.startswith("hf:") or not name.removeprefix("hf:").strip():
+            raise InputError(f"--system takes hf:NAME, not {name!r}. A py: system is for sumlens evaluate alone.")
+    os.environ[SYSTEMS_VARIABLE] = "\n".join(dict.fromkeys(arguments.system))
     _check_address(arguments.host, arguments.port)
     # A wheel has app.py inside the package, and a checkout has it beside. Streamlit reads .streamlit next to it.
     script = next(path for path in (_PACKAGE / "app.py", _PACKAGE.parent / "app.py") if path.exists())

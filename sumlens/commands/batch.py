@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from sumlens.commands.corpus_options import named_columns, summary_protocol
+from sumlens.commands.corpus_options import named_columns, summary_settings
 from sumlens.parallel.job import Job, chunks
 from sumlens.parallel.sharing import shared
 from summarizers import InputError
 from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, unusable_report
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.predictions import check_new_id
+from summarizers.evaluation.settings import EvalSettings
 from summarizers.files import staged
 from summarizers.journal import journal
 from summarizers.models.base import Summarizer
@@ -39,22 +40,25 @@ def run(arguments: Namespace) -> None:
     if output.suffix.lower() == ".gz":
         raise InputError(f"batch writes plain JSON Lines; drop the .gz from {output}.")
     _check_replaceable(output)
-    protocol, unusable, foreign = summary_protocol(arguments), list[str](), 0
-    job = Job(partial(_summarize, protocol), [name], arguments.device)
+    settings, unusable, foreign = summary_settings(arguments), list[str](), 0
+    job = Job(partial(_summarize, settings), [name], arguments.device)
     articles = read_corpus(
         arguments.corpus,
         need_references="reference" in job.models[0].options,
         columns=named_columns(arguments),
         unusable=unusable,
     )
-    settings = (_identity(name), protocol.signature)
+    identity = (_identity(name), settings.signature)
 
     def inputs(article: Article) -> object:
-        return settings, article.id, article.text, article.references, article.domain
+        return identity, article.id, article.text, article.references, article.domain
 
     def unfinished() -> Iterator[_Chunk]:
         nonlocal foreign
+        seen: set[str] = set()
         for chunk in chunks(articles):
+            for article in chunk:
+                check_new_id(article, seen)
             kept = sum(lines.keep(inputs(article)) for article in chunk)
             foreign += sum(not looks_english(article.text) for article in chunk[:kept])
             progress.update(kept)
@@ -78,10 +82,10 @@ def run(arguments: Namespace) -> None:
         print(unusable_report(unusable), file=sys.stderr)
 
 
-def _summarize(protocol: Protocol, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[str], int]:
+def _summarize(settings: EvalSettings, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[str], int]:
     """The new lines, and how many of their articles don't look like English."""
     documents = [Document.from_text(article.text) for article in chunk.articles]
-    summaries = protocol.summarize_many(models[0], chunk.articles, documents)
+    summaries = settings.summarize_many(models[0], chunk.articles, documents)
     rows = [(article.id, each.text, each.indices) for article, each in zip(chunk.articles, summaries, strict=True)]
     lines = [json.dumps(dict(zip(_KEYS, row, strict=True))) for row in rows[chunk.kept :]]
     return lines, sum(NOT_ENGLISH in document.notices for document in documents[chunk.kept :])

@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from summarizers.evaluation.columns import Columns
 from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.settings import EvalSettings
 
 
 def named_columns(arguments: Namespace) -> Columns:
     return Columns(arguments.article_column, arguments.summary_column, arguments.id_column, arguments.domain_column)
 
 
-def summary_protocol(arguments: Namespace) -> Protocol:
+def summary_settings(arguments: Namespace) -> EvalSettings:
     counts = SentenceCounts.parse(arguments.sentences)
-    return Protocol(counts, not arguments.keep_boilerplate, arguments.block_trigrams)
+    return EvalSettings(counts, not arguments.keep_boilerplate, arguments.block_trigrams)

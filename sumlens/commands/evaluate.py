@@ -1,94 +1,166 @@
-"""sumlens evaluate: ROUGE on a corpus."""
+"""sumlens evaluate: any systems by any metrics, on a corpus."""
 
-import json
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
-from sumlens.commands.corpus_options import named_columns, summary_protocol
+from sumlens.commands import evaluate_report
+from sumlens.commands.corpus_options import named_columns, summary_settings
+from sumlens.commands.evaluate_report import LEAD, Evaluation
 from sumlens.parallel.job import Job, chunks
 from sumlens.parallel.sharing import shared
-from summarizers.evaluation.corpus import Article, read_corpus, unusable_report
-from summarizers.evaluation.rouge import METRIC_NAMES
-from summarizers.evaluation.scoring import Protocol, Scored, report, saved_summaries
-from summarizers.models.base import Summarizer
+from summarizers import InputError
+from summarizers.evaluation.corpus import Article, NoSummaries, read_corpus, unusable_report
+from summarizers.evaluation.metrics import WITHOUT_REFERENCES, load_metric, metric_class
+from summarizers.evaluation.metrics.base import Metric
+from summarizers.evaluation.predictions import Predictions, read_predictions
+from summarizers.evaluation.records import Batch, Record
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.systems import load_system
+from summarizers.evaluation.systems.base import Saved, System
+from summarizers.evaluation.tables import Run
 from summarizers.registry import DEFAULT_MODEL
-from summarizers.text.document import Document
 from summarizers.text.language import NOT_ENGLISH, foreign_report, looks_english
 
 
-class _Chunk(NamedTuple):
-    articles: list[Article]
-    saved: list[list[str]]  # (predictions file, article)
+class _Loaded(NamedTuple):
+    systems: list[System]  # the models, then the saved summaries, and last Lead
+    metrics: list[Metric]
 
 
 def run(arguments: Namespace) -> None:
-    protocol = replace(
-        summary_protocol(arguments), byte_limit=arguments.bytes, mean_of_references=arguments.references == "mean"
+    settings = replace(
+        summary_settings(arguments), byte_limit=arguments.bytes, mean_of_references=arguments.references == "mean"
     )
+    models, files = _systems(arguments)
+    if arguments.per_article:
+        evaluate_report.check_replaceable(arguments.per_article)
     unusable: list[str] = []
-    corpus = read_corpus(arguments.corpus, columns=named_columns(arguments), unusable=unusable)
-    articles = list(islice(corpus, arguments.limit))
+    articles, metrics = _articles_and_metrics(arguments, models, unusable)
     for article in articles:  # a missing count should stop the run now, not minutes in
-        protocol.counts.of(article)
-    names = arguments.model or ([] if arguments.predictions else [DEFAULT_MODEL])
-    job = Job(partial(_score, protocol), names, arguments.device)
-    files = [saved_summaries(path, articles) for path in arguments.predictions]
-    systems = [model.name for model in job.models] + [name for name, _ in files]
+        settings.counts.of(article)
+    rows = None if len(articles) == arguments.limit else len(articles) + len(unusable)
+    for file in files:
+        articles = file.added_to(articles, file.source, rows)
+
+    networks = [name for name in metrics if metric_class(name).default_model]
+    saved = [file.source for file in files]
+    job = Job(_record, models + networks, arguments.device, partial(_load, settings, models, saved, metrics))
+    names = _distinct([system.name for system in job.models.systems[: len(models)]] + [file.name for file in files])
+    against = _against(arguments.against, dict(zip(models + saved, names, strict=True)), names)
     if unusable:
         print(unusable_report(unusable), file=sys.stderr)
-    work = (
-        _Chunk(chunk, [[saved[str(article.id)] for article in chunk] for _, saved in files])
-        for chunk in chunks(articles)
-    )
-    scored, foreign = list[Scored](), 0
+    # The user's function may hold a connection or a GPU, neither of which survives a fork.
+    workers = arguments.workers or (1 if any(name.startswith("py:") for name in models) else None)
+    records = dict(zip([*names, LEAD], _all_records(job, articles, workers), strict=True))
+    for name, own in records.items():
+        if cut := [record.words_read for record in own if record.words_read]:
+            amount = f"{len(cut):,} of {len(own):,} articles: about {sum(cut) // len(cut):,} words of each"
+            print(f"{name} could read only the start of {amount}.", file=sys.stderr)
+
+    evaluation = Evaluation(Run("", "", articles, records), job.models.metrics, settings, against, len(unusable))
+    print(evaluate_report.FORMATS["json" if arguments.json else arguments.format](evaluation))
+    if arguments.per_article:
+        evaluate_report.write_per_article(evaluation, arguments.per_article)
+
+
+def _systems(arguments: Namespace) -> tuple[list[str], list[Predictions]]:
+    """The models and the files of saved summaries. What --against names joins them, if it is not among them."""
+    models = arguments.model or ([] if arguments.predictions else [DEFAULT_MODEL])
+    files, against = list(map(read_predictions, arguments.predictions)), arguments.against
+    known = {*models, *(Path(name).name for name in models), *(file.name for file in files)}
+    if against is None or against in known or Path(against) in arguments.predictions:
+        return models, files
+    if os.path.isfile(against):
+        return models, [*files, read_predictions(Path(against))]
+    return [*models, against], files
+
+
+def _against(asked: str | None, by_argument: dict[str, str], names: Sequence[str]) -> str | None:
+    """The name that the table gives to the system that --against means."""
+    if asked is None or asked in names:
+        return asked
+    if found := by_argument.get(asked) or by_argument.get(str(Path(asked))):
+        return found
+    raise InputError(f"--against {asked} is not the name of a system here; they are {', '.join(names)}.")
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Two checkpoints, or two files, may have one name."""
+    found: list[str] = []
+    for name in names:
+        spellings = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        found.append(next(spelling for spelling in spellings if spelling not in found))
+    return found
+
+
+def _articles_and_metrics(
+    arguments: Namespace, models: Collection[str], unusable: list[str]
+) -> tuple[list[Article], list[str]]:
+    def read(need_references: bool) -> list[Article]:
+        columns = named_columns(arguments)
+        corpus = read_corpus(arguments.corpus, need_references=need_references, columns=columns, unusable=unusable)
+        return list(islice(corpus, arguments.limit))
+
+    if metrics := list(dict.fromkeys(arguments.metric)):
+        kinds = list(map(metric_class, metrics))
+        if repeated := [kind.name for kind in kinds if kinds.count(kind) > 1]:
+            raise InputError(f"{repeated[0]} is asked for with two models; score with one at a time.")
+        return read("oracle" in models or any(kind.needs_reference for kind in kinds)), metrics
+    try:
+        return read(need_references=True), ["rouge"]
+    except NoSummaries as error:
+        if "oracle" in models or arguments.bytes:
+            raise
+        print(
+            f"The corpus has no summary column, so it is scored by {', '.join(WITHOUT_REFERENCES)}, which need none. "
+            f"If one of its columns ({', '.join(error.found[:20])}) holds summaries, name it with --summary-column.",
+            file=sys.stderr,
+        )
+    unusable.clear()
+    return read(need_references=False), WITHOUT_REFERENCES
+
+
+def _load(settings: EvalSettings, models: list[str], saved: list[str], metrics: list[str], device: str) -> _Loaded:
+    systems = [load_system(name, settings, device) for name in models]
+    lead = load_system("lead", replace(settings, block_trigrams=False))  # the usual baseline
+    return _Loaded([*systems, *map(Saved, saved), lead], [load_metric(name, settings, device) for name in metrics])
+
+
+def _all_records(
+    job: Job[list[Article], tuple[list[list[Record]], int]], articles: list[Article], workers: int | None
+) -> list[list[Record]]:
+    """(system, article)"""
+    records: list[list[Record]] = [[] for _ in job.models.systems]
+    foreign = 0
     with (
         tqdm(total=len(articles), unit=" articles", disable=None, leave=False) as progress,
-        closing(shared(job, work, arguments.workers)) as results,
+        closing(shared(job, chunks(articles), workers)) as results,
     ):
-        for _, (found, not_english) in results:
-            scored += found
+        for chunk, (found, not_english) in results:
+            for own, more in zip(records, found, strict=True):
+                own += more
             foreign += not_english
-            progress.update(len(found))
+            progress.update(len(chunk))
     if foreign:
         print(foreign_report(foreign), file=sys.stderr)
-    rows = [row | {"unusable": len(unusable)} for row in report(systems, scored, protocol)]
-    print(json.dumps(rows, indent=2) if arguments.json else table(rows, protocol.byte_limit))
+    return records
 
 
-def _score(protocol: Protocol, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[Scored], int]:
-    """The articles' scores, and how many of them, or of their references, don't look like English."""
-    documents = [Document.from_text(article.text) for article in chunk.articles]
-    made = [[each.text for each in protocol.summarize_many(model, chunk.articles, documents)] for model in models]
-    scored, foreign = [], 0
-    for article, document, *summaries in zip(chunk.articles, documents, *made, *chunk.saved, strict=True):
-        scored.append(protocol.beside_lead(summaries, article, document))
-        foreign += NOT_ENGLISH in document.notices or not all(map(looks_english, article.references))
-    return scored, foreign
-
-
-def table(rows: Sequence[dict[str, Any]], byte_limit: int | None = None) -> str:
-    def cell(estimate: dict[str, Any], metric: str, sign: str = "") -> str:
-        low, high = estimate["intervals"][metric]
-        return f"{estimate[metric]:{sign}.2f} [{low:{sign}.2f}, {high:{sign}.2f}]"
-
-    lines = [["Model", *METRIC_NAMES.values(), "ROUGE-1 over Lead", "Words"]]
-    for row in rows:
-        scores = [cell(row, metric) for metric in METRIC_NAMES]
-        lines.append([row["model"], *scores, cell(row["versus_lead"], "rouge1", "+"), f"{row['words']:.0f}"])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    body = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-    notes = [
-        f"Articles: {rows[0]['articles']:,}.",
-        f"Rows left out: {rows[0]['unusable']:,}." if rows[0].get("unusable") else "",
-        f"Recall at {byte_limit} bytes." if byte_limit else "",
-        "In brackets: 95% intervals.",
-    ]
-    return f"{body}\n\n{' '.join(filter(None, notes))}\n{rows[0]['signature']}"
+def _record(loaded: _Loaded, articles: list[Article]) -> tuple[list[list[Record]], int]:
+    """The records, and how many of the articles, or of their references, don't look like English."""
+    batch = Batch(articles)
+    foreign = sum(
+        NOT_ENGLISH in document.notices or not all(map(looks_english, article.references))
+        for article, document in zip(articles, batch.documents, strict=True)
+    )
+    return batch.records(*loaded), foreign

@@ -12,7 +12,6 @@ from sumlens.parallel.launcher import local_rank
 from summarizers import InputError, load
 from summarizers.devices import uses_gpu
 from summarizers.evaluation.corpus import Article
-from summarizers.models.base import Summarizer
 from summarizers.registry import BASELINES
 
 Chunk = TypeVar("Chunk")
@@ -48,26 +47,32 @@ class Job(Generic[Chunk, Result]):
     """It is pickled without its models, which each process loads for its own device."""
 
     def __init__(
-        self, work: Callable[[Sequence[Summarizer], Chunk], Result], names: Sequence[str], device: str
+        self,
+        work: Callable[[Any, Chunk], Result],
+        names: Sequence[str],
+        device: str,
+        load: Callable[[str], Any] | None = None,
     ) -> None:
-        self._work, self._names, self._device = work, names, device
+        """`work` takes the named models, or else what `load` gives for a device. The names tell if torch is needed."""
+        self._work, self._names, self._device, self._load = work, names, device, load
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self._work, self._names, self._device)
+        return Job, (self._work, self._names, self._device, self._load)
 
     @cached_property
     def device(self) -> str:
-        if (self._device == "auto" and BASELINES.keys() >= set(self._names)) or not uses_gpu(self._device):
+        networks = [name for name in self._names if name not in BASELINES and not name.startswith("py:")]
+        if (self._device == "auto" and not networks) or not uses_gpu(self._device):
             return "cpu"
         import torch
 
         return f"cuda:{local_rank() % torch.cuda.device_count()}"
 
     @cached_property
-    def models(self) -> list[Summarizer]:
+    def models(self) -> Any:
         """On one thread: processes use the cores better, and sums then come out the same on any number of them."""
         os.environ.update(_ENVIRONMENT)
-        models = [load(name, self.device) for name in self._names]
+        models = self._load(self.device) if self._load else [load(name, self.device) for name in self._names]
         threadpool_limits(1)
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(1)

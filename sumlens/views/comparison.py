@@ -1,4 +1,4 @@
-"""Several models' results together."""
+"""Several systems' summaries of one article, together."""
 
 import math
 import re
@@ -8,42 +8,50 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from sumlens.views import charts
+from sumlens.views import charts, evaluation, written
+from sumlens.views.downloads import download_row
 from sumlens.views.results import Result
 from sumlens.views.style import colour, counted, literal
 from sumlens.views.summaries import sentence_list
-from summarizers.evaluation.rouge import METRIC_NAMES, rouge
+from sumlens.views.written import Written
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.metrics import METRICS, columns_of
+from summarizers.evaluation.metrics.rouge import ROUGE_KEYS
+from summarizers.evaluation.records import Batch, Record
+from summarizers.evaluation.results import Column
+from summarizers.evaluation.systems.base import Output
+from summarizers.text.document import Document
 from summarizers.text.language import looks_english
 
 _MOST_IN_A_ROW = 6
 _ROUGE_WORD = re.compile("[a-z0-9]", re.IGNORECASE)  # ROUGE drops every other character
+_SIZES = {"Sentences": Column("Sentences"), "Words": Column("Words"), "Time (ms)": Column("Time (ms)", 1)}
 
 
-def show(results: Sequence[Result], reference: str) -> None:
-    for notice in results[0].summary.document.notices:
+def show(document: Document, results: Sequence[Result], others: Sequence[Written], reference: str) -> None:
+    for notice in document.notices:
         st.info(literal(notice))
-    across = math.ceil(len(results) / math.ceil(len(results) / _MOST_IN_A_ROW))
-    cards = "".join(map(_card, results))
-    st.html(f'<div class="sl-cards" style="--least: {100 / (across + 1):.1f}%">{cards}</div>')
+    cards = [*(written.card(one, place) for place, one in enumerate(others)), *map(_card, results)]
+    across = math.ceil(len(cards) / math.ceil(len(cards) / _MOST_IN_A_ROW))
+    st.html(f'<div class="sl-cards" style="--least: {100 / (across + 1):.1f}%">{"".join(cards)}</div>')
+    traces = st.container()  # filled last, since it may wait for a download
 
     st.subheader("Where they agree", anchor=False)
     note = "Solid cells are picks; paler ones are the model's other scores. Hover or tap to read a sentence."
-    if len(results[0].summary.scores) > charts.MOST_COLUMNS:
+    if others:
+        note += " For a written summary, solid cells are its main sources, and paler ones show how much it copies."
+    if len(document.sentences) > charts.MOST_COLUMNS:
         note += f" This text is long, so the chart has only picked sentences, up to {charts.MOST_COLUMNS}."
     st.caption(note)
-    charts.show_agreement(results)
+    strips = [charts.written_strip(document, one.name, one.trace) for one in others]
+    charts.show_agreement(document, strips + [charts.picked_strip(result.summary) for result in results])
 
-    st.subheader("Scores" if reference else "Length and time", anchor=False)
-    if reference:
-        st.caption("ROUGE F1 against the reference, from 0 to 100. One article is too little to rank models by.")
-        if not (looks_english(reference) and looks_english(results[0].summary.document.text)):
-            st.warning(
-                "The article or the reference doesn't look like English. ROUGE reads only the letters a to z and "
-                "digits, so these scores mean little, and are left empty where it has nothing to read."
-            )
-    table = pd.DataFrame([_measures(result, reference) for result in results])
-    formats = {name: st.column_config.NumberColumn(format="%.1f") for name in ("Time (ms)", *METRIC_NAMES.values())}
-    st.dataframe(table, hide_index=True, column_config=formats, height="content", placeholder="–")
+    records = {one.name: (one.record, one.seconds) for one in others}
+    records |= {one.summary.model: (Record.of(Output(one.summary.text, one.summary)), one.seconds) for one in results}
+    _show_scores(document, records, reference)
+    if others:
+        with traces:
+            written.show_traces(document, others)
 
 
 def _card(result: Result) -> str:
@@ -58,10 +66,39 @@ def _card(result: Result) -> str:
     )
 
 
-def _measures(result: Result, reference: str) -> dict[str, object]:
-    text = result.summary.text
-    scores = dict.fromkeys(METRIC_NAMES.values(), math.nan) if reference else {}
-    if _ROUGE_WORD.search(text) and _ROUGE_WORD.search(reference):
-        scores = dict(zip(METRIC_NAMES.values(), rouge(text, [reference]), strict=True))
-    sizes = {"Sentences": len(result.summary.indices), "Words": len(text.split())}
-    return {"Model": result.summary.model, **scores, **sizes, "Time (ms)": 1000 * result.seconds}
+def _show_scores(document: Document, records: dict[str, tuple[Record, float | None]], reference: str) -> None:
+    st.subheader("Scores", anchor=False)
+    metrics = evaluation.metrics(evaluation.metrics_picker("compare-metrics", ["rouge", "coverage"], bool(reference)))
+    st.caption(f"{evaluation.explained(metrics)} One article is too little to rank models by.")
+    if reference and not (looks_english(reference) and looks_english(document.text)):
+        st.warning(
+            "The article or the reference doesn't look like English. ROUGE reads only the letters a to z and "
+            "digits, so these scores mean little, and are left empty where it has nothing to read."
+        )
+    texts, columns = tuple(record.text for record, _ in records.values()), columns_of(metrics)
+    scores = [_scores(metric.name, document.text, reference, texts, document) for metric in metrics]
+    rows = []
+    for (name, (record, seconds)), *parts in zip(records.items(), *scores, strict=True):
+        found = {key: score for part in parts for key, score in part.items()}
+        if not (_ROUGE_WORD.search(record.text) and _ROUGE_WORD.search(reference)):
+            found |= dict.fromkeys(ROUGE_KEYS, math.nan)
+        sizes = len(record.lengths), record.words, math.nan if seconds is None else 1000 * seconds
+        own = {column.label: found[key] for key, column in columns.items()}
+        rows.append({"Model": name} | own | dict(zip(_SIZES, sizes, strict=True)))
+    table, shown = pd.DataFrame(rows), {column.label: column for column in columns.values()} | _SIZES
+    formats = {
+        label: st.column_config.NumberColumn(format="%.3f" if column.digits == 3 else "%.1f")
+        for label, column in shown.items()
+        if column.digits
+    }
+    st.dataframe(table, hide_index=True, column_config=formats, height="content", placeholder="–")
+    download_row(table, "scores", {"Model": Column("Model")} | shown)
+
+
+@st.cache_resource(max_entries=64, ttl="1h", show_spinner="Scoring…")
+def _scores(
+    metric: str, text: str, reference: str, summaries: tuple[str, ...], _document: Document
+) -> list[dict[str, float]]:
+    batch = Batch([Article(1, text, (reference,) if reference else (), None, "")], [_document])
+    scored = batch.scored([[Record.of(Output(summary))] for summary in summaries], [METRICS[metric]()])
+    return [record.scores for (record,) in scored]

@@ -1,19 +1,26 @@
-"""Tables as CSV downloads."""
+"""The downloads under a table or a chart."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from sumlens import exports
+from summarizers.evaluation.results import Column
+
+_CHART_STYLE = """
+button { font: inherit; color: inherit; background: none; border: none; cursor: pointer; min-height: 2.5rem;
+         padding: 0; margin-right: 1rem; white-space: nowrap; }
+button:hover { color: var(--st-primary-color); }
+"""
+_CHART_BUTTONS = '<button value="svg">Chart as SVG</button><button value="png">Chart as PNG</button>'
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
     """With a byte-order mark, without which Excel misreads UTF-8."""
-    return table.map(_inert).rename(columns=_inert).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run such text as a formula; an apostrophe before it keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    return exports.csv_text(table, line_end="\r\n").encode("utf-8-sig")
 
 
 def csv_button(table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
@@ -22,3 +29,42 @@ def csv_button(table: pd.DataFrame, name: str, label: str = "Download CSV") -> N
         label, lambda: as_csv(table), f"{name}.csv", "text/csv", key=f"csv-{name}", on_click="ignore",
         type="tertiary", icon=":material/download:",
     )  # fmt: skip
+
+
+def download_row(
+    table: pd.DataFrame, name: str, columns: Mapping[str, Column] | None = None, *, chart: bool = False
+) -> None:
+    """The CSV has the whole table, and Markdown and LaTeX have `columns`, if those are given.
+
+    With `chart`, the charts between the row before and this one can be saved too, as one picture.
+    """
+
+    def lines() -> exports.Lines:
+        rows = table.astype(object).where(table.notna(), None).to_dict("records")
+        return exports.lines_of(rows, columns or _described(table))
+
+    with st.container(horizontal=True, vertical_alignment="center", key=f"downloads-{name}"):
+        csv_button(table, name)
+        for label, suffix, write in (("Markdown", "md", exports.markdown), ("LaTeX", "tex", exports.latex)):
+            st.download_button(
+                label, lambda write=write: write(lines()) + "\n", f"{name}.{suffix}", "text/plain",  # type: ignore[misc]
+                key=f"{suffix}-{name}", on_click="ignore", type="tertiary",
+            )  # fmt: skip
+        if chart:
+            buttons = st.components.v2.component("save-chart", html=_CHART_BUTTONS, css=_CHART_STYLE, js=_script())
+            buttons(key=f"save-{name}".replace("__", "_"), data={"name": name}, width="content")
+
+
+def _described(table: pd.DataFrame) -> dict[str, Column]:
+    """Every column but the ends of intervals, which join their figures."""
+    ends = {f"{key}_{end}" for key in table for end in ("low", "high")}
+    return {
+        key: Column(key, (3 if table[key].abs().max() <= 1 else 2) if table[key].dtype.kind == "f" else None)
+        for key in table
+        if key not in ends
+    }
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_name("save_chart.js").read_text(encoding="utf-8")

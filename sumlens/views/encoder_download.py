@@ -1,4 +1,4 @@
-"""An encoder's download runs in a thread of its own, so that a slow or stalled one never holds a page for long."""
+"""A model's download runs in a thread of its own, so that a slow or stalled one never holds a page for long."""
 
 import math
 import threading
@@ -8,9 +8,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from sumlens.views.style import literal
-from summarizers import InputError
+from summarizers import InputError, hub
 
 _PATIENCE = 10  # seconds that pages wait for a download, and that they report a failed one before another is tried
+
+
+class StillDownloading(InputError):
+    pass
 
 
 class _Download(threading.Thread):
@@ -29,13 +33,18 @@ class _Download(threading.Thread):
             self.ended = time.monotonic()
 
 
-def wait(notice: str, fetch: Callable[[], object]) -> None:
-    """Raises InputError if the download has failed, or is not yet done. Calls with the same notice share one."""
+def wait(notice: str, fetch: Callable[[], object], model: str = "") -> None:
+    """Raises InputError if the download has failed, or is not yet done. Calls with the same notice share one.
+
+    `model` is the hub's name for what is fetched, unless that is a summarizer's encoder.
+    """
     download = _start(notice, fetch)
     with st.spinner(literal(notice)):
         download.join(download.began + _PATIENCE - time.monotonic())
     if download.is_alive():
-        _rerun_once_ended(download)
+        _rerun_once_ended(download, model)
+        if model:
+            raise StillDownloading(f"{notice} This page will update when the download ends.")
         raise InputError(
             "Its encoder is still being downloaded, and the connection is slow or has stalled. "
             "This page will update when the download ends. Models without -bert need no download."
@@ -50,6 +59,8 @@ def _start(notice: str, _fetch: Callable[[], object]) -> _Download:
 
 
 @st.fragment(run_every=2)
-def _rerun_once_ended(download: _Download) -> None:
+def _rerun_once_ended(download: _Download, model: str) -> None:
     if not download.is_alive():
         st.rerun()
+    if model:
+        st.caption(literal(f"{model}: {hub.downloaded_bytes(model) / 1e6:,.0f} MB so far."))

@@ -1,7 +1,7 @@
 // The browser's half of session.py. It reports what the user types, and keeps the work in this tab's storage.
 
 const STORAGE_KEY = "sumlens";
-const TYPED = ["article", "reference", "sentences", "words"];
+const TYPED = ["article", "reference", "written", "sentences", "words"];
 const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
 const UNREAD_FILE = '[class*="st-key-upload-"] [data-testid="stFileChip"]:not([aria-invalid="true"])';
 const EXPORTS = ".stDownloadButton, .st-key-copy";

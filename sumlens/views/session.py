@@ -13,13 +13,12 @@ from typing import Any
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from sumlens.views.workspace import Article, Workspace
+from sumlens.views.workspace import TEXTS, Article, Workspace
 from summarizers.text.files import MAX_UPLOAD_BYTES
 
 MultiPartParser.spool_max_size = 2 * MAX_UPLOAD_BYTES  # Streamlit's server would put an upload of over 1 MB on disk
 
 _SESSION, _COMPONENT = "session", "browser"
-_TEXTS = ("article", "reference")
 
 
 @dataclass
@@ -68,7 +67,7 @@ def _take_edits(session: _Session) -> None:
                 _restore(session, edit["value"])
             elif edit["name"]:
                 session.work.edit(edit["name"], edit["value"])
-    for name in (*_TEXTS, *session.work.settings):
+    for name in (*TEXTS, *session.work.settings):
         if (value := st.session_state.get(name)) is not None and _is_new(session, name, value):
             session.work.edit(name, value)
             _note_shown(session, name, value)
@@ -77,11 +76,11 @@ def _take_edits(session: _Session) -> None:
 def _is_new(session: _Session, name: str, value: Any) -> bool:
     # A message that left the browser before a box got its new text still has an old one, which must not come back.
     # If the user does type an old text again, session.js reports it.
-    return (name, hash(value)) not in session.texts if name in _TEXTS else value != session.shown.get(name)
+    return (name, hash(value)) not in session.texts if name in TEXTS else value != session.shown.get(name)
 
 
 def _note_shown(session: _Session, name: str, value: Any) -> None:
-    if name in _TEXTS:
+    if name in TEXTS:
         session.texts.add((name, hash(value)))
     else:
         session.shown[name] = value
@@ -89,7 +88,9 @@ def _note_shown(session: _Session, name: str, value: Any) -> None:
 
 def _restore(session: _Session, stored: dict[str, Any]) -> None:
     def article(parts: dict[str, Any]) -> Article:
-        return Article(parts["text"], parts["reference"], parts["file"], tuple(parts["notices"]))
+        return Article(
+            parts["text"], parts["reference"], parts["file"], tuple(parts["notices"]), parts.get("written", "")
+        )
 
     with suppress(KeyError, TypeError):  # another version of the app stored it
         earlier = stored["earlier"] and article(stored["earlier"])

@@ -9,6 +9,8 @@ from summarizers.registry import DEFAULT_MODEL
 
 # The papers' four architectures, DeepChannel and ours. Their variants are on offer too.
 _COMPARED = ("wordcover", "lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel")
+TEXTS = ("article", "reference", "written")
+BETWEEN_SUMMARIES = "\n---\n"
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Article:
     reference: str = ""
     file: str = ""  # the name of the file that it was read from
     notices: tuple[str, ...] = ()  # from reading that file
+    written: str = ""  # other systems' summaries of it, which the user pasted
 
     @classmethod
     def sample(cls, genre: str) -> "Article":
@@ -59,16 +62,17 @@ class Workspace:
             self.open(earlier)
 
     def value(self, name: str) -> Any:
-        """What the input of this name shows: "article", "reference" or a setting."""
-        return ({"article": self.article.text, "reference": self.article.reference} | self.settings)[name]
+        """What the input of this name shows: one of TEXTS, or a setting."""
+        texts = self.article.text, self.article.reference, self.article.written
+        return (dict(zip(TEXTS, texts, strict=True)) | self.settings)[name]
 
     def edit(self, name: str, value: Any) -> None:
         """Take the user's change to an input. A corrected text keeps its reference and its file; a new one doesn't."""
         if value == self.value(name):
             return
         self.refusal = ""
-        if name == "reference":
-            self.article = replace(self.article, reference=value)
+        if name in ("reference", "written"):
+            self.article = replace(self.article, **{name: value})
         elif name != "article":
             self.settings[name] = value
         elif not self.article.text.strip() or _mostly_same(self.article.text, value):

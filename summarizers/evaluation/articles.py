@@ -3,8 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from summarizers.errors import InputError
@@ -27,6 +27,8 @@ class Article:
     domain: str | None
     where: str  # file and line, for error messages
     title: str | None = None  # only training reads it; a model that is scored sees the article alone
+    row: int = 0  # its number in the corpus, from 1, counting the rows that can't be used
+    outputs: Mapping[str, str] = field(default_factory=dict, hash=False)  # saved summaries, by system
 
 
 class _Unusable(InputError):
@@ -35,6 +37,10 @@ class _Unusable(InputError):
 
 class _Missing(_Unusable, ColumnError):
     pass
+
+
+class NoSummaries(_Missing):
+    """No summary column was named, and none has a usual name."""
 
 
 def articles(
@@ -77,7 +83,7 @@ def prediction(row: Row, number: int) -> tuple[str, str]:
     summary = _value(row, _column(row, Columns(summary="summary"), "summary"))
     if not isinstance(summary, str):
         raise InputError(f'{row.where}: no "summary" text.')
-    return str(_id(row, number, Columns())), summary
+    return str(_id(row, number, Columns())), _composed(summary)
 
 
 def _article(row: Row, number: int, columns: Columns, need_references: bool) -> Article:
@@ -87,7 +93,20 @@ def _article(row: Row, number: int, columns: Columns, need_references: bool) -> 
     column = _column(row, columns, "article", needed=True)
     references = _references(row, columns) if need_references else ()
     text, title = _text(row, column), _title(row, columns)
-    return Article(_id(row, number, columns), text, references, _domain(row, columns, column), where, title)
+    outputs = {name: _output(row, name) for name in columns.outputs}
+    domain = _domain(row, columns, column)
+    return Article(_id(row, number, columns), text, references, domain, where, title, number, outputs)
+
+
+def _output(row: Row, name: str) -> str:
+    """A system may have written nothing, which counts against it."""
+    if not (found := matching(row.header, (plain(name),))):
+        raise _Missing(f'{row.where}: no "{name}" column.', row.header)
+    value = _value(row, found[0])
+    if isinstance(value, list | dict):
+        raise _Unusable(f'{row.where}: "{name}" is not text.')
+    text = "" if value is None else str(value)
+    return "" if _PLACEHOLDER.fullmatch(text.strip()) else _composed(text)
 
 
 def _with_id(row: Row, columns: Columns) -> Row:
@@ -115,7 +134,8 @@ def _column(row: Row, columns: Columns, role: str, *, needed: bool = False) -> i
     if not found and (needed or getattr(columns, role)):
         wanted = " or ".join(f'"{name}"' for name in names or [role])
         has = ", ".join(f'"{name[:40]}"' for name in row.header[:20] if name) or "none"
-        raise _Missing(f"{row.where}: no {wanted} column; it has {has}. Name the {role} column.", row.header)
+        kind = NoSummaries if role == "summary" and not columns.summary else _Missing
+        raise kind(f"{row.where}: no {wanted} column; it has {has}. Name the {role} column.", row.header)
     return found[0] if found else None
 
 

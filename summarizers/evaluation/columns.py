@@ -31,16 +31,18 @@ class Columns:
     summary: str | None = None
     id: str | None = None
     domain: str | None = None
+    outputs: tuple[str, ...] = ()  # those that hold other systems' summaries
 
     def names(self, role: str) -> tuple[str, ...]:
         """What the role's column may be called. One that was named for another role is spoken for."""
         if named := getattr(self, role):
             return (plain(named),)
-        taken = {plain(name) for name in vars(self).values() if name}
+        taken = {plain(name) for name in (self.article, self.summary, self.id, self.domain, *self.outputs) if name}
         return tuple(name for name in _USUAL[role] if name not in taken)
 
     def reads(self, name: str) -> bool:
-        return plain(name) in (REFERENCES, TITLE, URL) or any(plain(name) in self.names(role) for role in _USUAL)
+        others = (REFERENCES, TITLE, URL, *map(plain, self.outputs))
+        return plain(name) in others or any(plain(name) in self.names(role) for role in _USUAL)
 
     def roles(self, header: Sequence[str]) -> set[str]:
         """The roles for which this header has a column."""

@@ -1,4 +1,4 @@
-"""Read corpora, from disk or from an upload, and prediction files."""
+"""Read corpora, from disk or from an upload."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from summarizers.errors import InputError
-from summarizers.evaluation.articles import Article, articles, prediction
+from summarizers.evaluation.articles import Article, NoSummaries, articles
 from summarizers.evaluation.columns import ColumnError, Columns
 from summarizers.evaluation.formats.files import limited_rows
 from summarizers.evaluation.sources import corpus_files, source_rows, split_files
@@ -17,10 +17,10 @@ __all__ = [
     "Article",
     "ColumnError",
     "Columns",
+    "NoSummaries",
     "Upload",
     "corpus_files",
     "read_corpus",
-    "read_predictions",
     "read_upload",
     "split_files",
     "unusable_report",
@@ -54,17 +54,6 @@ def read_upload(content: bytes, name: str, columns: Columns | None = None, *, ne
     if len(rows) > MAX_UPLOAD_ROWS:
         raise InputError(f"{name} is past the limit of {MAX_UPLOAD_ROWS:,} rows.")
     return Upload(list(articles(rows, name, columns, need_references, unusable)), unusable)
-
-
-def read_predictions(path: Path) -> dict[str, str]:
-    """Summaries by article id."""
-    summaries: dict[str, str] = {}
-    for number, row in enumerate(source_rows(path, Columns(article="summary")), start=1):
-        key, summary = prediction(row, number)
-        if key in summaries:
-            raise InputError(f"{row.where}: a second summary for id {key!r}.")
-        summaries[key] = summary
-    return summaries
 
 
 def unusable_report(unusable: list[str]) -> str:

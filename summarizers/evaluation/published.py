@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from summarizers.evaluation.metrics.rouge import ROUGE_KEYS
 from summarizers.evaluation.results import SHIPPED, Results, Row
-from summarizers.evaluation.rouge import METRICS
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Original:
             return [row | {"published_difference": self.claims.get(row["claim"])} for row in rows]
         found = (self.tables.get(key, {}).get(row["corpus"], {}).get(row["model"], []) for row in rows)
         return [
-            row | {f"published_{metric}": value for metric, value in zip_longest(METRICS, figures)}
+            row | {f"published_{metric}": value for metric, value in zip_longest(ROUGE_KEYS, figures)}
             for row, figures in zip(rows, found, strict=True)
         ]
 
@@ -57,7 +57,7 @@ def beside(main: Results) -> list[Row]:
     return [
         row
         | {"training": training.get(row["model"]), "paper": paper.name, "published_training": figure.get("training")}
-        | {f"published_{metric}": value for metric, value in zip(METRICS, figure["rouge"], strict=True)}
+        | {f"published_{metric}": value for metric, value in zip(ROUGE_KEYS, figure["rouge"], strict=True)}
         for paper in published()
         for figure in paper.figures
         if (row := ours.get((figure["model"], figure["sentences"])))

@@ -1,53 +1,71 @@
-"""What a summary of an article amounts to in numbers. Every table of a corpus is made from these; they hold no text."""
+"""The one way from articles to figures: systems summarize a batch, metrics score it, and each summary gets a record."""
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.length import pick_lengths
+from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.position import pick_places
-from summarizers.evaluation.repetition import repetition
-from summarizers.evaluation.scoring import Protocol
-from summarizers.models.base import Summarizer
+from summarizers.evaluation.systems.base import Output, System
 from summarizers.text.document import Document, summary_tokens
 from summarizers.text.tokens import words
 
 
 class Record(NamedTuple):
-    rouge: list[float]
+    """One system's summary of one article. Every table is made from these."""
+
+    scores: dict[str, float]  # by the metrics' keys
     lengths: list[int]  # of each sentence, in the order picked
-    picks: list[int]  # the document's sentences, in that order
+    picks: list[int]  # the document's sentences, in that order; none for a summary that was written
     places: list[int]  # the same, counted among the sentences that were read
     sentences: int  # that were read
-    repetition: list[float]
-    words: int  # of the summary as it is shown, which is how `sumlens evaluate` counts them
+    words: int  # of the summary as it is shown
+    text: str = ""
+    words_read: int | None = None  # where the system had to cut the article
+
+    @classmethod
+    def of(cls, output: Output) -> "Record":
+        """As yet without scores."""
+        text, picked, size = output.text, output.picked, len(output.text.split())
+        if picked is None:
+            lengths = [len(words(tokens)) for tokens in summary_tokens(text)]
+            return cls({}, lengths, [], [], 0, size, text, output.words_read)
+        return cls({}, pick_lengths(picked), [step.index for step in picked.steps], *pick_places(picked), size, text)
 
 
-class Recorder:
-    """One article, split once for all models. Models that pick the same sentences share one ROUGE computation."""
+class Batch:
+    """Articles, each split once for all systems and metrics. No summary is made twice, and none is scored twice."""
 
-    def __init__(self, article: Article) -> None:
-        self.article = article
-        self.document = Document.from_text(article.text)
-        self._scores: dict[object, list[float]] = {}
-        self._summaries: dict[object, tuple[str, Record]] = {}  # with their records, but for the scores
+    def __init__(self, articles: Sequence[Article], documents: Sequence[Document] = ()) -> None:
+        self.articles = articles
+        self.documents = documents or [Document.from_text(article.text) for article in articles]
+        self._made: dict[tuple[int, Hashable], Record] = {}
+        self._scores: dict[tuple[int, str, str], dict[str, float]] = {}
 
-    def record(self, model: Summarizer, protocol: Protocol) -> Record:
-        key = model, protocol.counts.of(self.article), protocol.skip_boilerplate, protocol.block_trigrams
-        if key not in self._summaries:
-            summary = protocol.summarize(model, self.article, self.document)
-            picks = [step.index for step in summary.steps]
-            size = len(summary.text.split())
-            unscored = Record([], pick_lengths(summary), picks, *pick_places(summary), repetition(summary), size)
-            self._summaries[key] = summary.text, unscored
-        text, unscored = self._summaries[key]
-        return unscored._replace(rouge=self._score(text, protocol))
+    def records(self, systems: Sequence[System], metrics: Sequence[Metric]) -> list[list[Record]]:
+        """(system, article)"""
+        return self.scored([self.summarize(system) for system in systems], metrics)
 
-    def record_text(self, summary: str, protocol: Protocol) -> Record:
-        """For a summary that was written, not picked: it has only scores and lengths."""
-        lengths = [len(words(tokens)) for tokens in summary_tokens(summary)]
-        return Record(self._score(summary, protocol), lengths, [], [], 0, [], len(summary.split()))
+    def summarize(self, system: System) -> list[Record]:
+        keys = [(index, system.key(article)) for index, article in enumerate(self.articles)]
+        if new := [key for key in keys if key not in self._made]:
+            outputs = system.summarize([self.articles[i] for i, _ in new], [self.documents[i] for i, _ in new])
+            self._made.update(zip(new, map(Record.of, outputs), strict=True))
+        return [self._made[key] for key in keys]
 
-    def _score(self, summary: str, protocol: Protocol) -> list[float]:
-        if (key := (summary, protocol.byte_limit, protocol.mean_of_references)) not in self._scores:
-            self._scores[key] = protocol.score(summary, self.article)
-        return self._scores[key]
+    def scored(self, records: Sequence[Sequence[Record]], metrics: Sequence[Metric]) -> list[list[Record]]:
+        """Records, as (system, article), with the scores that they lacked. An article's are scored together."""
+        found = [list(own) for own in records]
+        for metric in metrics:
+            signature = metric.signature
+            for index, (article, document) in enumerate(zip(self.articles, self.documents, strict=True)):
+                waiting = [own for own in found if not metric.columns.keys() <= own[index].scores.keys()]
+                texts = dict.fromkeys(own[index].text for own in waiting)
+                if new := [text for text in texts if (index, signature, text) not in self._scores]:
+                    for text, values in zip(new, metric.score(article, document, new), strict=True):
+                        self._scores[index, signature, text] = dict(zip(metric.columns, values, strict=True))
+                for own in waiting:
+                    scores = own[index].scores | self._scores[index, signature, own[index].text]
+                    own[index] = own[index]._replace(scores=scores)
+        return found

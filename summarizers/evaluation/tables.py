@@ -1,18 +1,20 @@
 """Tables from records, for the experiments and for a user's own corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, product
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from summarizers.evaluation import bootstrap, position
 from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.metrics import columns_of
+from summarizers.evaluation.metrics.base import Metric
+from summarizers.evaluation.metrics.repetition import ORDERS, REP_KEYS
+from summarizers.evaluation.metrics.rouge import ROUGE_KEYS, Rouge
 from summarizers.evaluation.records import Record
-from summarizers.evaluation.repetition import ORDERS
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
 
 # Lengths other than a plain number: Zhong et al.'s two for CNN and three for Daily Mail, and each model's choice.
 TWO_OR_THREE, OWN = "2 or 3", "own"
@@ -41,9 +43,9 @@ class Run:
         return {model: records for model, records in self.records.items() if records[0].picks}
 
 
-def estimates(keys: Iterable[str], values: ArrayLike) -> Row:
+def estimates(keys: Iterable[str], table: ArrayLike) -> Row:
     """The mean of each column of (article, key), with its interval."""
-    return _several_estimates(list(keys), [values])[0]
+    return _several_estimates(list(keys), [table])[0]
 
 
 def _several_estimates(keys: Sequence[str], parts: Sequence[ArrayLike]) -> list[Row]:
@@ -59,18 +61,20 @@ def with_interval(key: str, value: float, low: float, high: float) -> Row:
     return {key + end: round(float(number), 4) for end, number in (("", value), ("_low", low), ("_high", high))}
 
 
-def _mean(values: Iterable[int]) -> float:
-    return round(float(np.mean(list(values))), 2)
+def _mean(counts: Iterable[int]) -> float:
+    return round(float(np.mean(list(counts))), 2)
 
 
-def scores(runs: Iterable[Run]) -> Table:
-    """Each run needs Lead."""
-    plain = {metric: Column(name, 2) for metric, name in METRIC_NAMES.items()}
-    gains = {f"{metric}_gain": Column(f"{name} over Lead", 2, True) for metric, name in METRIC_NAMES.items()}
+def scores(
+    runs: Iterable[Run], metrics: Sequence[Metric | type[Metric]] = (Rouge,), against: str = "lead", label: str = "Lead"
+) -> Table:
+    """Each run needs the system that differences are taken against, which the columns call `label`."""
+    plain = columns_of(metrics)
+    gains = {f"{key}_gain": Column(f"{one.label} over {label}", one.digits, True) for key, one in plain.items()}
     rows = []
     for run in runs:
-        rouge = {model: np.array([record.rouge for record in records]) for model, records in run.records.items()}
-        found = _several_estimates([*plain, *gains], [np.hstack([own, own - rouge["lead"]]) for own in rouge.values()])
+        own = {model: values(records, plain) for model, records in run.records.items()}
+        found = _several_estimates([*plain, *gains], [np.hstack([each, each - own[against]]) for each in own.values()])
         for (model, records), estimated in zip(run.records.items(), found, strict=True):
             rows.append(
                 {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
@@ -79,13 +83,22 @@ def scores(runs: Iterable[Run]) -> Table:
                 | {"words": _mean(one.words for one in records)}
             )
     sizes = {"picks": Column("Sentences", 1), "words": Column("Words", 0)}
-    method = "Stemmed ROUGE F1, from 0 to 100. The difference from Lead is paired: it is taken article by article."
-    return Table("ROUGE", method, _CORPUS | _COUNT | MODEL | ARTICLES | plain | gains | sizes, rows)
+    title, method = "ROUGE", "Stemmed ROUGE F1, from 0 to 100."
+    if plain != Rouge.columns:
+        title = f"Scores, against {label}"
+        method = " ".join(filter(None, (text for metric in metrics for text in (metric.description, metric.caveat))))
+    method += f" The difference from {label} is paired: it is taken article by article."
+    return Table(title, method, _CORPUS | _COUNT | MODEL | ARTICLES | plain | gains | sizes, rows)
+
+
+def values(records: Iterable[Record], keys: Collection[str]) -> NDArray[np.float64]:
+    """(record, key)"""
+    return np.array([[record.scores[key] for key in keys] for record in records])
 
 
 def difference(records: Sequence[Record], others: Sequence[Record]) -> Row:
     """The paired difference in each ROUGE."""
-    return estimates(METRICS, np.subtract([one.rouge for one in records], [one.rouge for one in others]))
+    return estimates(ROUGE_KEYS, values(records, ROUGE_KEYS) - values(others, ROUGE_KEYS))
 
 
 def corpora(runs: Iterable[Run]) -> Table:
@@ -138,7 +151,7 @@ def repetitions(runs: Iterable[Run]) -> Table:
     found = {f"rep{n}": Column(f"REP-{n}", 3) for n in ORDERS}
     rows = [
         {"corpus": run.corpus, "sentences": run.sentences, "model": model, "articles": len(records)}
-        | estimates(found, [record.repetition for record in records])
+        | estimates(found, values(records, REP_KEYS))
         for run in runs
         for model, records in run.picked().items()
     ]

@@ -1,8 +1,6 @@
 """A frozen encoder from transformers, which turns sentences into the states of its last four layers."""
 
 import hashlib
-import logging
-import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
@@ -15,23 +13,17 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from summarizers import hub
 from summarizers.errors import InputError
 from summarizers.files import cache_array, cached_array
 from summarizers.models.layers import to_device, unpad_rows
 from summarizers.models.wordpieces import Windows, Wordpieces
 from summarizers.text.tokens import Tokens
 
-log = logging.getLogger(__name__)
 LAYERS = 4
-# An encoder needs one file of each group. Another program may have fetched its weights alone.
-_PARTS = (
-    ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json"),
-    ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model", "spm.model"),
-)
 # Every word attends to every other in these, so a ready mask is right. Others, such as ModernBERT, make their own.
 _FULL_ATTENTION = ("bert", "distilbert", "roberta", "xlm-roberta")
 _LONGEST_WINDOW = 512
-_SECONDS_TO_ANSWER = 10
 _PIECES_AT_ONCE = {"cpu": 384, "cuda": 16_384}  # on a CPU, larger batches gain nothing and hold more padding
 _REMEMBERED_SENTENCES = 4000  # the latest articles stay in memory, for the other models that read them
 _STORE: ContextVar[Path | None] = ContextVar("store", default=None)
@@ -49,16 +41,7 @@ def storing_means(folder: Path) -> Iterator[None]:
 
 
 def download_notice(name: str) -> str | None:
-    """What to tell the user, if using this encoder will download it."""
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        cached = (any(isinstance(try_to_load_from_cache(name, file), str) for file in files) for files in _PARTS)
-        if os.path.isdir(name) or all(cached):
-            return None
-    except ValueError:  # no hub id, which loading will say
-        return None
-    return f"Downloading the encoder {name} from the Hugging Face hub. This happens once."
+    return hub.download_notice(name, "encoder")
 
 
 def load_encoder(name: str, depth: int = 0) -> "Encoder":
@@ -71,41 +54,14 @@ def load_encoder(name: str, depth: int = 0) -> "Encoder":
 def _load_encoder(name: str, depth: int) -> "Encoder":
     import transformers  # seconds, which only a BERT model should pay
 
-    transformers.logging.set_verbosity_error()  # it would list the pre-training heads that go unused
-    transformers.logging.disable_progress_bar()
-    if notice := download_notice(name):
-        _check_reachable(name)
-        log.warning(notice)
-    try:
-        config = transformers.AutoConfig.from_pretrained(name, local_files_only=not notice)
+    with hub.loading(name, "encoder", "Models without -bert need no download.") as options:
+        config = transformers.AutoConfig.from_pretrained(name, **options)
         config.num_hidden_layers = min(depth or config.num_hidden_layers, config.num_hidden_layers)
         if config.is_encoder_decoder or config.num_hidden_layers + 1 < LAYERS:  # the embeddings count as one
             raise InputError(f"{name} is not a text encoder, or has fewer than {LAYERS - 1} layers to use.")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=not notice)
-        if len(tokenizer) <= len(tokenizer.all_special_tokens):  # Without its files, transformers makes an empty one.
-            raise InputError(f"The encoder {name} lacks its tokenizer's files, so it would know no word.")
-        model = transformers.AutoModel.from_pretrained(
-            name, config=config, local_files_only=not notice, dtype=torch.float32
-        )
+        tokenizer = hub.load_tokenizer(name, options)
+        model = transformers.AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **options)
         return Encoder(model, tokenizer)
-    except InputError:
-        raise
-    except Exception as error:  # a broken connection and a damaged file each raise their own library's kinds
-        reason = str(error).partition("\n")[0] or type(error).__name__
-        raise InputError(f"Cannot {'download' if notice else 'load'} the encoder {name}: {reason}") from None
-
-
-def _check_reachable(name: str) -> None:
-    """One request: offline, the download itself would go on retrying for half a minute."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    try:
-        get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_SECONDS_TO_ANSWER)
-    except Exception:  # which ones depends on the HTTP library that this version of the hub's client uses
-        raise InputError(
-            f"Cannot download the encoder {name}: the hub did not answer, or has no such model. "
-            "Models without -bert need no download."
-        ) from None
 
 
 class Encoder:

@@ -8,7 +8,7 @@ from steps import MARKUP, lines, paste
 import summarizers
 from sumlens.samples import samples
 from summarizers.evaluation.length import pick_lengths
-from summarizers.evaluation.repetition import repetition
+from summarizers.evaluation.metrics.repetition import repetition
 from summarizers.evaluation.results import read_results
 
 CHANNELS = [name for name in summarizers.available() if name.startswith("deepchannel")]
@@ -107,7 +107,7 @@ def test_decoders_on_an_article_pasted_elsewhere(page, url):
     lengths, repeats = (downloaded(page, name).query(mine) for name in ("sentence-length", "repetition"))
     assert lengths[lengths.Over == "This article"].Words.tolist() == pick_lengths(six)
     (row,) = (row for row in read_results("repetition").tables["repetition"].rows if row["model"] == model.name)
-    assert repeats.Value.tolist() == pytest.approx([row["rep1"], row["rep2"], row["rep3"], *repetition(six)])
+    assert repeats.Value.tolist() == pytest.approx([row["rep1"], row["rep2"], row["rep3"], *repetition(six.text)])
 
 
 def test_markup_stays_text_in_labels_and_tooltips(page, url):

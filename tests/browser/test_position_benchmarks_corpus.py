@@ -7,8 +7,8 @@ from steps import MARKUP, lines, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
+from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.evaluation.results import read_results
-from summarizers.evaluation.rouge import rouge
 
 
 def choose(page, label, option):

@@ -4,9 +4,9 @@ from summarizers import registry
 from summarizers.errors import InputError
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.repetition import SENTENCES
+from summarizers.evaluation.metrics.repetition import SENTENCES
 from summarizers.evaluation.results import Table
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.settings import EvalSettings
 from training.experiments import corpora
 from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab, job, news_parts
@@ -24,8 +24,8 @@ def position_genres(lab: Lab) -> dict[str, Table]:
     """The same tables for more kinds of text. Only the baselines run, so a new checkpoint does not outdate them."""
     runs = []
     for corpus in other_corpora(lab):
-        protocol, length = Protocol(SentenceCounts(corpus.sentences)), str(corpus.sentences)
-        jobs = {name: job(baseline(), name, protocol) for name, baseline in registry.BASELINES.items()}
+        settings, length = EvalSettings(SentenceCounts(corpus.sentences)), str(corpus.sentences)
+        jobs = {name: job(baseline(), name, settings) for name, baseline in registry.BASELINES.items()}
         runs.append(lab.run(corpus, {length: jobs})[length])
     return {"corpora": tables.corpora(runs), "positions": tables.positions(runs)}
 

@@ -9,7 +9,7 @@ from summarizers import InputError, registry
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Table
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.settings import EvalSettings
 from training.experiments import claims, seeds
 from training.experiments.claims import REP3, ROUGE1, Claim, by_rouge, judge
 from training.experiments.contest import Contest, at
@@ -58,7 +58,7 @@ def out_of_domain(lab: Lab) -> dict[str, Table]:
         lab, {m: plainly(lab, m) if lab.preset == "paper" else on_so_many(lab, m, _sizes(lab)[2]) for m in _MODELS}
     )
     recalls = {
-        f"recall{limit}": Protocol(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
+        f"recall{limit}": EvalSettings(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
     }
     runs = [contest.runs(corpus, {**at(corpus.sentences), **recalls}) for corpus in lab.domains]
     reruns = seeds.reruns(lab, [CHANNEL, LABELLER], plainly)

@@ -27,8 +27,8 @@ class Measure(NamedTuple):
         return {model: list(map(self.of, records)) for model, records in run.records.items()}
 
 
-ROUGE1 = Measure("ROUGE-1", lambda record: record.rouge[0])
-REP3 = Measure("REP-3, in percent", lambda record: 100 * record.repetition[2])
+ROUGE1 = Measure("ROUGE-1", lambda record: record.scores["rouge1"])
+REP3 = Measure("REP-3, in percent", lambda record: 100 * record.scores["repetition"])
 
 
 @dataclass(frozen=True)

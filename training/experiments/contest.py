@@ -10,24 +10,25 @@ from summarizers.cards import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.stamps import checkpoint_hash
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from training.experiments.corpora import HeldOut
 from training.experiments.designs import TEST_ARTICLES
-from training.experiments.lab import Lab, checkpoint_hash, job
+from training.experiments.lab import Lab, job
 from training.experiments.trials import Trial, as_typed
 
-Lengths = Mapping[str, Protocol]  # by the name that tables give each
+Lengths = Mapping[str, EvalSettings]  # by the name that tables give each
 
 
 def at(sentences: int) -> Lengths:
-    return {str(sentences): Protocol(SentenceCounts(sentences))}
+    return {str(sentences): EvalSettings(SentenceCounts(sentences))}
 
 
 def zhongs(lab: Lab) -> Lengths:
     """Two sentences for CNN and three for Daily Mail; or three for all, if the corpus doesn't say which is which."""
     counts = SentenceCounts(3, {"cnn": 2})
-    return {TWO_OR_THREE: Protocol(counts)} if 2 in map(counts.of, lab.news.articles) else at(3)
+    return {TWO_OR_THREE: EvalSettings(counts)} if 2 in map(counts.of, lab.news.articles) else at(3)
 
 
 class Contest:
@@ -46,8 +47,8 @@ class Contest:
         for label, folder in self.folders.items():
             models[label] = registry.load(folder, lab.trials.device), checkpoint_hash(folder)
         jobs = {
-            length: {label: job(*model, self._protocol(label, protocol)) for label, model in models.items()}
-            for length, protocol in lengths.items()
+            length: {label: job(*model, self._settings(label, settings)) for label, model in models.items()}
+            for length, settings in lengths.items()
         }
         limit = TEST_ARTICLES[lab.preset]
         return list(lab.run(corpus, jobs, limit and min(limit, most or limit)).values())
@@ -56,8 +57,8 @@ class Contest:
         return self.runs(corpus, length, baselines)[0]
 
     @staticmethod
-    def _protocol(label: str, protocol: Protocol) -> Protocol:
-        return replace(protocol, counts=SentenceCounts()) if label.endswith("-rl") else protocol
+    def _settings(label: str, settings: EvalSettings) -> EvalSettings:
+        return replace(settings, counts=SentenceCounts()) if label.endswith("-rl") else settings
 
     def scores(self, runs: Sequence[Run]) -> Table:
         table = tables.scores(runs)

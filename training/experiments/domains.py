@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from summarizers.evaluation import repetition, tables
+from summarizers.evaluation import tables
+from summarizers.evaluation.metrics import repetition
+from summarizers.evaluation.metrics.rouge import ROUGE_KEYS, ROUGE_NAMES
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
 from summarizers.evaluation.tables import Run
 from training.experiments import claims, seeds
 from training.experiments.claims import REP3, ROUGE1, Claim, Measure, by_rouge, judge
@@ -59,15 +60,15 @@ def _edges(runs: Sequence[Run]) -> Table:
     """Figure 1b."""
 
     def mean(run: Run, models: Sequence[str]) -> np.ndarray:
-        return np.mean([[record.rouge for record in run.records[model]] for model in models], 0)
+        return np.mean([tables.values(run.records[model], ROUGE_KEYS) for model in models], 0)
 
     rows = [
         {key: corpus[key] for key in ("corpus", "articles", "sentences", "pos_bias")}
-        | tables.estimates(METRICS, mean(run, POINTERS) - mean(run, SEQLABS))
+        | tables.estimates(ROUGE_KEYS, mean(run, POINTERS) - mean(run, SEQLABS))
         for run, corpus in zip(runs, tables.corpora(runs).rows, strict=True)
     ]
     columns = {"corpus": Column("Corpus")} | tables.ARTICLES | {"pos_bias": Column("PosBias", 2)}
-    columns |= {metric: Column(name, 2, True) for metric, name in METRIC_NAMES.items()}
+    columns |= {metric: Column(name, 2, True) for metric, name in ROUGE_NAMES.items()}
     method = (
         "The two pointers' mean ROUGE less the two SeqLabs', paired by article. Each was trained in the domain that it "
         "is tested on. A higher PosBias means that the best sentence is more evenly spread."

@@ -1,17 +1,17 @@
 """What an experiment works with: the corpora, the models and their records. It notes what the experiment used."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from summarizers import registry
-from summarizers.cards import read_card
 from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.records import Recorder
-from summarizers.evaluation.scoring import Protocol
+from summarizers.evaluation.metrics.repetition import Repetition
+from summarizers.evaluation.metrics.rouge import Rouge
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.systems.base import Extractive, System
 from summarizers.evaluation.tables import Run
 from summarizers.models.base import Summarizer
 from summarizers.models.pretrained import storing_means
@@ -24,16 +24,15 @@ from training.experiments.trials import Trials
 Jobs = Mapping[str, Job]  # by model
 
 
-def checkpoint_hash(folder: Path) -> str:
-    """Of the weights, the vocabulary and the config."""
-    card = read_card(folder)
-    return hashlib.sha256(json.dumps([card["sha256"], card["config"]], sort_keys=True).encode()).hexdigest()[:16]
-
-
-def job(model: Summarizer, identity: str, protocol: Protocol) -> Job:
+def job(model: Summarizer, identity: str, settings: EvalSettings) -> Job:
     """`identity` is a checkpoint's hash, or a baseline's name."""
-    scoring = () if protocol == Protocol(protocol.counts) else (protocol.signature,)
-    return Job((identity, str(protocol.counts), *scoring), partial(Recorder.record, model=model, protocol=protocol))
+    return system_job(Extractive(model, settings), identity, settings)
+
+
+def system_job(system: System, identity: str, settings: EvalSettings) -> Job:
+    metrics = Rouge(settings), Repetition(settings)
+    key = identity, settings.signature, *(metric.signature for metric in metrics)
+    return Job(key, lambda batch: batch.records([system], metrics)[0])
 
 
 class Lab:
@@ -54,7 +53,7 @@ class Lab:
         """Each of those, at these lengths."""
         hashes = {name: checkpoint_hash(registry.SHIPPED / name) for name in self.models.keys() - registry.BASELINES}
         self.checkpoints |= {name: hashes[name] for name in self.models if name in hashes}
-        return {name: job(model, hashes.get(name, name), Protocol(counts)) for name, model in self.models.items()}
+        return {name: job(model, hashes.get(name, name), EvalSettings(counts)) for name, model in self.models.items()}
 
     def run(self, corpus: HeldOut, lengths: Mapping[str, Jobs], limit: int | None = None) -> dict[str, Run]:
         """A run for each length, in one pass over the corpus's first articles."""
@@ -71,6 +70,9 @@ class Lab:
         """Every model, at the corpus's number of sentences."""
         length = str(corpus.sentences)
         return self.run(corpus, {length: self.jobs(SentenceCounts(corpus.sentences))})[length]
+
+    def note_checkpoint(self, name: str) -> None:
+        self.checkpoints[name] = checkpoint_hash(registry.SHIPPED / name)
 
     def note(self, path: Path, hashes: Sequence[str], articles: int) -> None:
         name = path.relative_to(self.data).as_posix() if path.is_relative_to(self.data) else path.name

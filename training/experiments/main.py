@@ -8,14 +8,15 @@ from summarizers import registry
 from summarizers.cards import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
+from summarizers.evaluation.predictions import read_predictions
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.rouge import METRIC_NAMES
-from summarizers.evaluation.scoring import Protocol, System
+from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.systems.base import Saved
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from training.cache import file_hash
 from training.experiments import speed
-from training.experiments.lab import Jobs, Lab, news_parts
-from training.experiments.store import Job
+from training.experiments.lab import Jobs, Lab, news_parts, system_job
 
 THREE = "3"
 
@@ -37,15 +38,11 @@ def _published_outputs(lab: Lab) -> Jobs:
     """Other systems' summaries of the same articles, such as cnndm-outputs/pointer-generator.jsonl.gz."""
     jobs = {}
     for path in sorted(lab.data.glob("cnndm-outputs/[!.]*.jsonl*")):
-        system, digest = System.from_file(path, lab.news.articles), file_hash(path)[:16]
+        file, digest = read_predictions(path), file_hash(path)[:16]
         lab.note(path, [digest], len(lab.news.articles))
-        jobs[system.name] = _written_by(system, digest)
+        lab.news.articles[:] = file.added_to(lab.news.articles, file.name)
+        jobs[file.name] = system_job(Saved(file.name), digest, EvalSettings())
     return jobs
-
-
-def _written_by(system: System, digest: str) -> Job:
-    protocol = Protocol(SentenceCounts())
-    return Job((digest,), lambda one: one.record_text(system.summarize(one.article, one.document), protocol))
 
 
 def _pairs(news: Mapping[str, Run]) -> Table:
@@ -57,7 +54,7 @@ def _pairs(news: Mapping[str, Run]) -> Table:
     ]
     columns = {"change": Column("What is added")} | tables.MODEL
     columns |= {"sentences": Column("Sentences asked"), "against": Column("Against")} | tables.ARTICLES
-    columns |= {metric: Column(name, 2, True) for metric, name in METRIC_NAMES.items()}
+    columns |= {metric: Column(name, 2, True) for metric, name in ROUGE_NAMES.items()}
     method = "The paired difference in ROUGE F1 on CNN/DailyMail, against the other model at three sentences."
     return Table("What each addition gains", method, columns, rows)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.evaluation.readers import read_annotated, reader_scores
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.rouge import rouge
 from summarizers.models.length import DEFAULT_SENTENCES
 from summarizers.registry import DEFAULT_MODEL
 from summarizers.text.document import Document
@@ -94,7 +94,7 @@ def _at_sentence_count(lab: Lab) -> Iterator[Row]:
     for corpus in lab.domains:
         jobs = lab.jobs(SentenceCounts(corpus.sentences))
         (run,) = lab.run(corpus, {"": {name: jobs[name] for name in (DEFAULT_MODEL, *_BASELINES)}}).values()
-        scores = np.array([[record.rouge[0] for record in records] for records in run.records.values()]).T
+        scores = np.array([[record.scores["rouge1"] for record in records] for records in run.records.values()]).T
         yield _comparison(corpus, f"{corpus.sentences} {'sentence' if corpus.sentences == 1 else 'sentences'}", scores)
 
 

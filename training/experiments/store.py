@@ -8,20 +8,20 @@ from pathlib import Path
 from tqdm import tqdm
 
 from summarizers.evaluation.corpus import Article
-from summarizers.evaluation.records import Record, Recorder
+from summarizers.evaluation.records import Batch, Record
 from summarizers.files import staged
 from training.cache import cache_folder
 from training.experiments.corpora import HeldOut
 from training.experiments.sharing import share
 
 CHUNK = 50  # articles
-_RECORD_VERSION = 2  # raise it when a record's fields change, or the code that picks or scores sentences
+_RECORD_VERSION = 3  # raise it when a record's fields change, or the code that picks or scores sentences
 
 
 @dataclass(frozen=True)
 class Job:
     key: tuple[str, ...]  # all that decides its records, but for the corpus and the text path
-    record: Callable[[Recorder], Record]
+    records: Callable[[Batch], list[Record]]
 
 
 def records(corpus: HeldOut, count: int, jobs: Sequence[Job]) -> list[list[Record]]:
@@ -51,8 +51,8 @@ def _file(folder: Path, chunk: range) -> Path:
 
 
 def _compute(articles: Sequence[Article], jobs: dict[Path, Job]) -> None:
-    recorders = [Recorder(article) for article in articles] if jobs else []
+    batch = Batch(articles if jobs else [])
     for path, job in jobs.items():
-        found = [job.record(recorder) for recorder in recorders]
+        found = [record._replace(text="") for record in job.records(batch)]
         with staged(path) as draft:
             draft.write_text(json.dumps(found, separators=(",", ":")))

@@ -13,9 +13,9 @@ from sumlens.views.measured import scores, tables
 from sumlens.views.measured.axes import GREY, HIGH, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
 from sumlens.views.measured.tables import direction, distinct, listed, with_interval
 from sumlens.views.style import counted
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.published import beside, published
 from summarizers.evaluation.results import Results, Row, Table
-from summarizers.evaluation.rouge import METRIC_NAMES
 from summarizers.evaluation.tables import OWN
 
 
@@ -39,7 +39,7 @@ def show(results: Results) -> None:
     )
     for paper in published():
         st.caption(f"**{paper.name}.** {paper.note}")
-    tables.download(rows, "beside-the-papers")
+    tables.download(rows, "beside-the-papers", chart=True)
     if (pairs := results.tables["pairs"]).rows:
         _additions(pairs, rows, metric)
     tables.provenance(results)
@@ -52,7 +52,7 @@ def finding(rows: Sequence[Row], metric: str) -> str:
         return ""
     shares = sorted({f"{row['training'] / row['published_training']:.0%}" for row in trained})
     return (
-        f"Our small versions of the papers' models differ from the published {METRIC_NAMES[metric]} by "
+        f"Our small versions of the papers' models differ from the published {ROUGE_NAMES[metric]} by "
         f"{min(gaps):+.2f} to {max(gaps):+.2f}, having trained on {listed(shares)} as many articles. They also train "
         "with additions of our own, which docs/models.md lists."
     )
@@ -63,7 +63,7 @@ def _name(row: Row) -> str:
 
 
 def _chart(rows: Sequence[Row], metric: str) -> Layers:
-    title = METRIC_NAMES[metric]
+    title = ROUGE_NAMES[metric]
     data = pd.DataFrame(
         {"Model": row["model"], "With its length": _name(row)}
         | estimate(row, metric, title)
@@ -102,7 +102,7 @@ def _additions(pairs: Table, rows: Sequence[Row], metric: str) -> None:
             ("", "Model"): tables.model_label(row["model"]),
             ("", "Sentences"): row["sentences"],
             ("", "Against"): tables.model_label(row["against"]),
-            (OURS, METRIC_NAMES[metric]): with_interval(row, metric, "+.2f"),
+            (OURS, ROUGE_NAMES[metric]): with_interval(row, metric, "+.2f"),
             (OURS, "Verdict"): {1: "helps", 0: "within noise", -1: "hurts"}[direction(row, metric)],
             (THEIRS, "Difference"): in_paper,
         }
@@ -113,4 +113,4 @@ def _additions(pairs: Table, rows: Sequence[Row], metric: str) -> None:
         "Zhong et al. take two sentences, not three, from CNN articles."
     )
     side_by_side.table({"": lines})
-    tables.download(pairs.rows, "additions")
+    tables.download(pairs.rows, "additions", pairs.columns)

@@ -12,9 +12,9 @@ from sumlens.views.measured import scores, tables
 from sumlens.views.measured.axes import GREY, HIGH, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
 from sumlens.views.measured.tables import distinct
 from sumlens.views.style import counted
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.published import Original
 from summarizers.evaluation.results import Results, Row
-from summarizers.evaluation.rouge import METRIC_NAMES
 
 
 def show(results: Results, original: Original) -> None:
@@ -28,7 +28,7 @@ def show(results: Results, original: Original) -> None:
     drawn = [row for row in rows if row["model"] not in ("lead", "oracle")]
     lead = next(row for row in rows if row["model"] == "lead")
     chart = _by_size if len({row["training"] for row in drawn}) > 1 else _gains
-    title = f"{METRIC_NAMES[metric]} over Lead"
+    title = f"{ROUGE_NAMES[metric]} over Lead"
     data = _frame(drawn, lead, metric, title)
     st.altair_chart(chart(data, title))
     theirs = "◇ as published, over the paper's own Lead" if "Published" in data else "The paper has no such figure"
@@ -37,7 +37,7 @@ def show(results: Results, original: Original) -> None:
         f"The dashed line is Lead. {results.tables[key].method}"
     )
     side_by_side.table({"": [(escape(row["model"]), _cells(row)) for row in rows]})
-    tables.download(rows, results.name)
+    tables.download(rows, results.name, chart=True)
     tables.provenance(results)
 
 

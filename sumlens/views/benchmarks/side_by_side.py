@@ -6,8 +6,8 @@ from html import escape
 import streamlit as st
 
 from sumlens.views.measured.tables import interval
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.results import Row
-from summarizers.evaluation.rouge import METRIC_NAMES
 
 OURS, THEIRS = "Measured here", "Published"
 _CLASSES = {"": "", OURS: "sl-ours", THEIRS: "sl-theirs"}
@@ -15,8 +15,8 @@ Cells = dict[tuple[str, str], str]  # HTML, by side and column
 
 
 def rouge_cells(row: Row) -> Cells:
-    ours = {(OURS, name): f"{row[key]:.2f}<small>{interval(row, key)}</small>" for key, name in METRIC_NAMES.items()}
-    theirs = {(THEIRS, name.removesuffix("sum")): row[f"published_{key}"] for key, name in METRIC_NAMES.items()}
+    ours = {(OURS, name): f"{row[key]:.2f}<small>{interval(row, key)}</small>" for key, name in ROUGE_NAMES.items()}
+    theirs = {(THEIRS, name.removesuffix("sum")): row[f"published_{key}"] for key, name in ROUGE_NAMES.items()}
     return ours | {column: "" if value is None else f"{value:.2f}" for column, value in theirs.items()}
 
 

@@ -23,8 +23,8 @@ from sumlens.views.measured.axes import (
     tooltips,
 )
 from sumlens.views.measured.tables import distinct, listed
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.results import Results, Row
-from summarizers.evaluation.rouge import METRIC_NAMES
 
 
 def show(results: Results) -> None:
@@ -57,7 +57,7 @@ def frontier(rows: Sequence[Row], metric: str) -> list[Row]:
 
 
 def _chart(rows: Sequence[Row], unbeaten: Sequence[Row], metric: str) -> Layers:
-    title = METRIC_NAMES[metric]
+    title = ROUGE_NAMES[metric]
     data = pd.DataFrame(
         {"Model": row["model"], "Milliseconds": row["ms"]}
         | estimate(row, metric, title)

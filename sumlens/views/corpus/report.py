@@ -10,7 +10,7 @@ from sumlens.views.corpus import differences
 from sumlens.views.corpus.work import WHOLE, Report
 from sumlens.views.measured import lengths, positions, scores
 from sumlens.views.measured.tables import show as show_table
-from sumlens.views.style import counted
+from sumlens.views.style import counted, literal
 from summarizers.evaluation import tables
 from summarizers.evaluation.results import Column
 
@@ -26,18 +26,26 @@ def show(report: Report) -> None:
             "nothing to compare. If the articles are longer than that, check which column is read as the article."
         )
         return
-    if not _references_fit(report):
+    has_references = "oracle" in report.whole.records
+    if has_references and not _references_fit(report):
         return
+    for name, records in report.whole.records.items():
+        if cut := sum(record.words_read is not None for record in records):
+            st.warning(literal(f"{name} could read only the start of {cut:,} of {counted(len(records), 'article')}."))
     views = {"Scores": _scores, "Position": _positions, "Length": _lengths, "Where models differ": _differences}
+    if not has_references:  # positions are drawn against the oracle's
+        del views["Position"]
     # Tabs have no persist_state, so the open one is kept under a second key while the user is on another page.
     st.session_state.setdefault(_TAB, st.session_state.get(_KEPT_TAB, "Scores"))
+    if st.session_state[_TAB] not in views:
+        st.session_state[_TAB] = "Scores"
     st.session_state[_KEPT_TAB] = st.session_state[_TAB]
     navigation.tabs({title: partial(view, report) for title, view in views.items()}, _TAB)
 
 
 def _references_fit(report: Report) -> bool:
     """Says so if references share no word with their articles. If most don't, no score or position means anything."""
-    scores = [record.rouge[0] for record in report.whole.records["oracle"]]
+    scores = [record.scores["rouge1"] for record in report.whole.records["oracle"]]
     unmatched = scores.count(0)
     fit = 2 * unmatched <= len(scores)
     finding = f"In {unmatched:,} of {counted(len(scores), 'article')}, the summary shares no word with the article"
@@ -59,11 +67,11 @@ def _domain(report: Report) -> str:
 
 def _scores(report: Report) -> None:
     with st.container(horizontal=True, gap="medium"):
-        domain, metric = _domain(report), scores.metric_picker()
-    scores.ranking(report.rows(tables.scores, domain), metric)
+        domain, metric = _domain(report), scores.metric_picker(report.metrics, "corpus-metric")
+    scores.ranking(report.rows(report.scores, domain), metric)
     if len(report.runs) > 1:
         st.subheader("Every model on every domain", anchor=False)
-        scores.grid(report.table(tables.scores).rows, metric)
+        scores.grid(report.table(report.scores).rows, metric)
 
 
 def _positions(report: Report) -> None:
@@ -81,4 +89,4 @@ def _differences(report: Report) -> None:
     controls = st.container(horizontal=True, gap="medium")
     with controls:
         run = report.runs[_domain(report)]
-    differences.show(run, controls)
+    differences.show(run, report.metrics, controls)

@@ -1,7 +1,7 @@
 """The corpus to evaluate: the user's file, held in the session's memory, or one made of the samples."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import pandas as pd
@@ -12,8 +12,9 @@ from sumlens.views.corpus.work import Work
 from sumlens.views.downloads import as_csv, csv_button
 from sumlens.views.style import counted, literal
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article, Columns, Upload, read_upload
+from summarizers.evaluation.corpus import Article, Columns, NoSummaries, Upload, read_upload
 from summarizers.evaluation.formats.files import limited_rows
+from summarizers.evaluation.predictions import Predictions, uploaded_predictions
 from summarizers.text.files import MAX_UPLOAD_BYTES
 from summarizers.text.language import looks_english
 
@@ -27,7 +28,7 @@ _USUAL = {
     "domain": "domain",
 }
 _SPOKEN, _MOST_LISTED = ("Meeting", "Earnings"), 1000
-_HEADER_ROWS = 20
+_HEADER_ROWS, _MOST_SAVED = 20, 10
 # The browser notes the name of the open file. A session that never opened one, but finds a note, follows a reload.
 _NOTE_SCRIPT = """
 export default function ({ data, setStateValue }) {
@@ -36,7 +37,7 @@ export default function ({ data, setStateValue }) {
   if (!data.opened && noted) setStateValue("lost", noted);
 }
 """
-_FILE, _OPENED = "corpus-file", "corpus-files-opened"
+_FILE, _OPENED, _SAVED = "corpus-file", "corpus-files-opened", "corpus-saved-uploads"
 
 
 @dataclass
@@ -47,24 +48,47 @@ class _File:
     content: bytes = field(repr=False)
     is_sample: bool = False
     cut: bool = False  # whether the user chose to go on with the first articles of a file past the limit
-    columns: Columns | None = None  # under which the rest was read
+    saved: dict[str, Predictions] = field(default_factory=dict)  # other systems' summaries of it, by name
+    saved_faults: list[str] = field(default_factory=list)  # why the latest such files were refused
+    asked: object = None  # the columns and the saved summaries, with which the rest was read
     upload: Upload | InputError | None = None
     header: list[str] = field(default_factory=list)
     foreign: int = 0
     work: Work | None = None
 
     def read(self, columns: Columns) -> Upload | InputError:
-        if self.upload is None or columns != self.columns:
+        if self.upload is None or (columns, self.saved) != self.asked:
             try:
-                upload = _without_unfit_summaries(read_upload(self.content, self.name, columns))
+                upload = _without_unfit_summaries(self._with_saved(self._articles(columns)))
             except InputError as error:
-                self.upload, self.work = error, None
+                self.upload = error
             else:
                 articles = upload.articles[:MOST_ARTICLES]
-                self.foreign = sum(not all(map(looks_english, (one.text, one.references[0]))) for one in articles)
-                self.upload, self.work = upload, Work(articles)
-            self.columns, self.header = columns, self._header(columns)
+                self.foreign = sum(not all(map(looks_english, (one.text, *one.references[:1]))) for one in articles)
+                self.upload, self.work = upload, Work(articles, self.work)
+            self.asked, self.header = (columns, dict(self.saved)), self._header(columns)
         return self.upload
+
+    def _articles(self, columns: Columns) -> Upload:
+        try:
+            return read_upload(self.content, self.name, columns)
+        except NoSummaries:
+            return read_upload(self.content, self.name, columns, need_references=False)
+
+    def _with_saved(self, upload: Upload) -> Upload:
+        """A file that doesn't fit the corpus is dropped, with its reason. No saved system gets a model's name."""
+        articles = [
+            replace(one, outputs={f"{name} (column)": text for name, text in one.outputs.items()})
+            for one in upload.articles
+        ]
+        rows = len(articles) + len(upload.unusable) if len(articles) <= MOST_ARTICLES else None
+        for name, file in list(self.saved.items()):
+            try:
+                articles[:MOST_ARTICLES] = file.added_to(articles[:MOST_ARTICLES], f"{name} (file)", rows)
+            except InputError as error:
+                self.saved_faults.append(str(error))
+                del self.saved[name]
+        return Upload(articles, upload.unusable)
 
     def _header(self, columns: Columns) -> list[str]:
         """The columns of the first rows. In JSON they may differ from row to row."""
@@ -78,8 +102,11 @@ class _File:
 def _summary_fault(article: Article) -> str | None:
     if article.text in article.references:
         return "the summary is the article itself; the two need different columns"
-    if (size := max(map(len, article.references))) > _LONGEST_SUMMARY:
+    if (size := max(map(len, article.references), default=0)) > _LONGEST_SUMMARY:
         return f"the summary has {size:,} characters; the limit is {_LONGEST_SUMMARY:,}"
+    for name, text in article.outputs.items():
+        if len(text) > _LONGEST_SUMMARY:
+            return f"the summary of {name} has {len(text):,} characters; the limit is {_LONGEST_SUMMARY:,}"
     return None
 
 
@@ -111,7 +138,7 @@ def _sample_file() -> bytes:
 def uploader() -> None:
     key = f"corpus-upload-{st.session_state.get(_OPENED, 0)}"
     st.file_uploader(
-        f"A file of up to {MOST_ARTICLES:,} articles, each with a summary. It is kept in memory only.",
+        f"A file of up to {MOST_ARTICLES:,} articles, with or without summaries. It is kept in memory only.",
         _SUFFIXES, key=key, on_change=_take, args=(key,),
     )  # fmt: skip
 
@@ -144,13 +171,16 @@ def current() -> Work | None:
         return file.work
 
     keys = {role: f"corpus-{role}-{st.session_state[_OPENED]}" for role in _USUAL}
+    outputs_key = f"corpus-outputs-{st.session_state[_OPENED]}"
+    named = Columns(**{role: st.session_state.get(key) or None for role, key in keys.items()})  # type: ignore[arg-type]
     with st.spinner("Reading the file…"):
-        upload = file.read(Columns(**{role: st.session_state.get(key) or None for role, key in keys.items()}))
+        upload = file.read(replace(named, outputs=tuple(st.session_state.get(outputs_key, ()))))
     size = f" · {counted(len(upload.articles), 'article')}" if isinstance(upload, Upload) else ""
     heading.markdown(f":material/description: {literal(file.name)}{size}", width="content")
     heading.button("Close", on_click=_open, args=(None,), type="tertiary", icon=":material/close:")
     problems = st.container()
     _column_boxes(keys, file.header, expanded=not isinstance(upload, Upload) and bool(file.header))
+    _saved_inputs(file, outputs_key)
     with problems:
         if isinstance(upload, InputError):
             st.error(literal(str(upload)))
@@ -178,6 +208,40 @@ def _column_boxes(keys: dict[str, str], header: list[str], expanded: bool) -> No
             )  # fmt: skip
 
 
+def _saved_inputs(file: _File, outputs_key: str) -> None:
+    key = f"corpus-saved-{st.session_state.get(_SAVED, 0)}"
+    with st.expander("Add another system's summaries", key="corpus-saved"):
+        left, right = st.columns(2)
+        left.multiselect("Columns that hold them", file.header, key=outputs_key, wrap=True, persist_state="session")
+        right.file_uploader(
+            "Or files: an id and a summary in each row, or plain text with a summary a line",
+            accept_multiple_files=True, key=key, on_change=_take_saved, args=(file, key),
+        )  # fmt: skip
+        with right.container(horizontal=True):
+            for place, name in enumerate(file.saved):
+                st.button(
+                    f"Remove {literal(name)}", key=f"corpus-remove-{place}", on_click=file.saved.pop, args=(name, None),
+                    type="tertiary", icon=":material/close:",
+                )  # fmt: skip
+        for fault in file.saved_faults:
+            st.error(literal(fault))
+
+
+def _take_saved(file: _File, key: str) -> None:
+    file.saved_faults = []
+    for upload in st.session_state[key]:
+        try:
+            found = uploaded_predictions(upload.getvalue(), upload.name)
+        except InputError as error:
+            file.saved_faults.append(str(error))
+            continue
+        if len(file.saved) < _MOST_SAVED or found.name in file.saved:
+            file.saved[found.name] = found
+        else:
+            file.saved_faults.append(f"{upload.name} was left out: this page takes up to {_MOST_SAVED} such files.")
+    st.session_state[_SAVED] = st.session_state.get(_SAVED, 0) + 1  # a new key empties the widget
+
+
 def _usable(file: _File, upload: Upload) -> bool:
     if len(upload.articles) > MOST_ARTICLES:
         if not file.cut:
@@ -188,6 +252,11 @@ def _usable(file: _File, upload: Upload) -> bool:
             st.button(f"Use the first {MOST_ARTICLES:,}", on_click=setattr, args=(file, "cut", True))
             return False
         st.info(f"Only the first {MOST_ARTICLES:,} articles are evaluated.")
+    if not upload.articles[0].references:
+        st.info(
+            "The file has no column with a usual name for summaries, so it is scored by the measures that need none. "
+            "If it has summaries, choose their column under Name the columns."
+        )
     if file.foreign:
         st.warning(
             f"Not in English, by the look of it: the text or summary of {counted(file.foreign, 'article')}. The models "

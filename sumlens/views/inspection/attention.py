@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views import results
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.inspection import heatmap, rows
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
@@ -80,7 +80,13 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
     shown = rows.choose(indices, "heatmap-rows", overview)
     heatmap.show(own.document, found, shown)
     _findings(own.document, found)
-    csv_button(_table(own.document, found), "attention")
+    download_row(_table(own.document, found), "attention", chart=True)
+
+
+def open_with(summary: str) -> None:
+    """Go to this page, with the summary as the one to weigh."""
+    st.session_state.update({"weighed": _TYPED, "typed": summary})
+    st.switch_page("pages/attention.py")
 
 
 def _choose_summary(request: Request, own: Summary, reference: str) -> str | list[Sentence] | None:

@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views import results
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.inspection import layouts
 from sumlens.views.measured import tables
 from sumlens.views.results import Request
 from sumlens.views.style import colour, literal
 from summarizers import Summary
 from summarizers.evaluation.length import pick_lengths
-from summarizers.evaluation.repetition import ORDERS, SENTENCES, repetition
+from summarizers.evaluation.metrics.repetition import ORDERS, SENTENCES, repetition
 from summarizers.evaluation.results import Results
 
 _ARTICLE = "This article"
@@ -45,7 +45,7 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
     summaries = _summaries(names, request) if request else []
     own_lengths = [(one.model, k, words) for one in summaries for k, words in enumerate(pick_lengths(one), 1)]
     own_reps = [
-        (one.model, f"REP-{n}", rep) for one in summaries for n, rep in zip(ORDERS, repetition(one), strict=True)
+        (one.model, f"REP-{n}", rep) for one in summaries for n, rep in zip(ORDERS, repetition(one.text), strict=True)
     ]
 
     left, right = st.container(key="habits").columns(2, gap="large")
@@ -54,13 +54,13 @@ def show(pointer: str, seqlab: str, request: Request | None) -> None:
         table = _joined(lengths, own_lengths, names).rename(columns={"At": "Pick", "Value": "Words"})
         layouts.draw(_length_layout, names, table=table)
         st.caption(length_finding(lengths, pointer, seqlab))
-        csv_button(table, "sentence-length")
+        download_row(table, "sentence-length", chart=True)
     with right:
         st.markdown("**How much do the picks repeat each other?**")
         table = _joined(repetitions, own_reps, names).rename(columns={"At": "Measure"})
         layouts.draw(_repetition_layout, names, table=table)
         st.caption(repetition_finding(repetitions, pointer, seqlab))
-        csv_button(table, "repetition")
+        download_row(table, "repetition", chart=True)
 
 
 def _summaries(names: Sequence[str], request: Request) -> list[Summary]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.inspection import replay
 from sumlens.views.inspection.replay import Panel
 from sumlens.views.style import literal
@@ -55,7 +55,7 @@ def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
         for index, salience in sorted(each.candidates.items())
         if index in shown
     )
-    csv_button(table, "greedy-steps")
+    download_row(table, "greedy-steps", chart=True)
 
 
 def _story(summary: Summary, number: int, limit: int | None) -> str:

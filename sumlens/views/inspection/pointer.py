@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views import results
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.inspection import inputs, replay
 from sumlens.views.inspection.replay import STOP, Panel
 from sumlens.views.results import Request
@@ -62,7 +62,7 @@ def show(pointer: Summary, seqlab: Summary, request: Request) -> None:
     ]
     replay.bars(pointer, list(scores), panels, "pointer-rows")
     replay.so_far([pointer, seqlab], number)
-    csv_button(_table(steps, seqlab, count), "decoder-steps")
+    download_row(_table(steps, seqlab, count), "decoder-steps", chart=True)
 
 
 def _stop(pointer: Summary, request: Request) -> Step:

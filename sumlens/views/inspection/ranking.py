@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.inspection import rows
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
@@ -48,7 +48,7 @@ def show(request: Request, own: Summary, weighed: Sequence[int]) -> None:
         {"Summary": letter, "Text": " ".join(one.summary), "Salience": one.score, "log P(D | S)": one.total}
         for letter, one in found.items()
     )
-    csv_button(table, "salience")
+    download_row(table, "salience")
 
 
 def _meter(model: str, salience: Salience) -> str:

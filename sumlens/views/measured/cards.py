@@ -12,9 +12,14 @@ def card(title: str, note: str, model: str, document: Document, picks: Iterable[
         f'<li data-number="{index + 1}"><span>{escape(document.sentences[index].line)}</span></li>'
         for index in sorted(picks)
     )
+    return framed(title, note, model, f'<ul class="sl-summary">{items}</ul>')
+
+
+def framed(title: str, note: str, model: str, body: str) -> str:
+    """`body` is HTML."""
     return (
         f'<section class="sl-card" style="--model: {colour(model)}"><div class="sl-name">{escape(title)}</div>'
-        f'<p class="sl-note">{escape(note)}</p><ul class="sl-summary">{items}</ul></section>'
+        f'<p class="sl-note">{escape(note)}</p>{body}</section>'
     )
 
 

@@ -32,4 +32,4 @@ def show(rows: Sequence[Row]) -> None:
         (base.mark_line(point=alt.OverlayMarkDef(size=60)).encode(words) + intervals).properties(height=380)
     )
     st.caption("Upright lines are 95% intervals. A falling curve is a model that starts long and fills up with short.")
-    tables.download(rows, "lengths")
+    tables.download(rows, "lengths", chart=True)

@@ -67,7 +67,7 @@ def panels(rows: Sequence[Row], unit: str, key: str, caveats: Mapping[str, Seque
         f"value. The figures over a panel are {whose}. {POS_BIAS} "
         "It is the entropy of the pick taken first, with its 95% interval."
     )
-    tables.download(rows, "positions")
+    tables.download(rows, "positions", chart=True)
 
 
 def _heading(title: str, row: Row, field: str, caveats: Sequence[str]) -> str:

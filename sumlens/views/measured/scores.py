@@ -1,4 +1,4 @@
-"""ROUGE: the models ranked on one corpus, and every model on every corpus."""
+"""Scores: the models ranked on one corpus, and every model on every corpus."""
 
 from collections.abc import Sequence
 from html import escape
@@ -7,50 +7,72 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from sumlens.views.evaluation import COLUMNS, explained
 from sumlens.views.measured import tables
 from sumlens.views.measured.axes import GREY, HIGH, INK, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
 from sumlens.views.measured.tables import direction, distinct, interval, listed, with_interval
 from sumlens.views.style import counted, literal
-from summarizers.evaluation.results import Row
-from summarizers.evaluation.rouge import METRIC_NAMES, METRICS
+from summarizers.evaluation.metrics import METRICS, columns_of
+from summarizers.evaluation.metrics.base import Metric
+from summarizers.evaluation.metrics.rouge import Rouge
+from summarizers.evaluation.results import Column, Row
+from summarizers.evaluation.tables import MODEL
 
 _DEEPEST = 20  # the difference from Lead at which a cell's shade is full
+_MOST_BUTTONS = 3
 
 
-def metric_picker() -> str:
-    names = list(METRIC_NAMES.values())
-    name = st.segmented_control(
-        "Measure", names, default=names[0], required=True, key="metric",
-        help="ROUGE counts what a summary shares with one that a person wrote, from 0 to 100: single words (1), "
-        "pairs of words (2), or longest sequences of words (Lsum).",
-        persist_state="session",
-    )  # fmt: skip
-    return METRICS[names.index(name)]
+def metric_picker(metrics: Sequence[Metric | type[Metric]] = (Rouge,), key: str = "metric") -> str:
+    """The key of one of the metrics' columns."""
+    keys = {column.label: key for key, column in columns_of(metrics).items()}
+    if len(keys) <= _MOST_BUTTONS:
+        label = st.segmented_control(
+            "Measure", list(keys), default=next(iter(keys)), required=True, key=key, help=explained(metrics),
+            persist_state="session",
+        )  # fmt: skip
+    else:
+        label = st.selectbox(
+            "Measure", list(keys), key=f"{key}-list", width=240, help=explained(metrics), persist_state="session"
+        )
+    return keys[label]
 
 
 def ranking(rows: Sequence[Row], metric: str) -> None:
     """Rows of one corpus at one length. The oracle, which would squeeze the rest together, is only named."""
     ranked = sorted((row for row in rows if row["model"] != "oracle"), key=lambda row: -row[metric])
+    label, digits = COLUMNS[metric].label, _digits(metric)
     st.markdown(literal(verdict(rows, metric)))
     left, right = st.container(key="ranking").columns(2, gap="large")
-    left.altair_chart(_intervals(ranked, metric, METRIC_NAMES[metric]))
-    right.altair_chart(_intervals(ranked, f"{metric}_gain", f"{METRIC_NAMES[metric]} over Lead"))
+    left.altair_chart(_intervals(ranked, metric, label, f".{digits}f"))
+    right.altair_chart(_intervals(ranked, f"{metric}_gain", f"{label} over Lead", f"+.{digits}f"))
     st.caption(
         "Lines and brackets are 95% intervals. Judge by the second chart: comparing article by article cancels how "
         "hard each one is. A line that misses zero is a clear difference from Lead, which takes the first sentences."
     )
-    tables.download(rows, "ranking")
+    tables.download(rows, "ranking", _printed(rows[0], metric), chart=True)
+
+
+def _digits(metric: str) -> int:
+    return COLUMNS[metric].digits or 0
+
+
+def _printed(row: Row, metric: str) -> dict[str, Column]:
+    """For a paper's table: each metric without its parts, and the chosen measure with its difference from Lead."""
+    main = {key: column for key, column in columns_of(METRICS.values(), main=True).items() if key in row}
+    gain = Column(f"{COLUMNS[metric].label} over Lead", _digits(metric), signed=True)
+    return MODEL | main | {metric: COLUMNS[metric], f"{metric}_gain": gain, "words": Column("Words", 0)}
 
 
 def verdict(rows: Sequence[Row], metric: str) -> str:
     found = {row["model"]: row for row in sorted(rows, key=lambda row: -row[metric])}
     oracle = found.pop("oracle", None)
-    top, articles = round(max(row[metric] for row in found.values()), 2), rows[0]["articles"]
+    digits = _digits(metric)
+    top, articles = round(max(row[metric] for row in found.values()), digits), rows[0]["articles"]
     if not top:
         return f"On {counted(articles, 'article')}, every model scores 0, so there is nothing to rank."
-    best = [name for name, row in found.items() if round(row[metric], 2) == top]
+    best = [name for name, row in found.items() if round(row[metric], digits) == top]
     place = "scores highest" if len(best) == 1 else "tie for the highest score"
-    parts = [f"On {counted(articles, 'article')}, {listed(best)} {place}, with {top:.2f}."]
+    parts = [f"On {counted(articles, 'article')}, {listed(best)} {place}, with {top:.{digits}f}."]
     del found["lead"]
     if articles < tables.FEWEST_TO_JUDGE:
         parts.append("That is too few articles to rank models by, whatever the intervals suggest.")
@@ -59,15 +81,14 @@ def verdict(rows: Sequence[Row], metric: str) -> str:
             if names := [name for name, row in found.items() if direction(row, f"{metric}_gain") == side]:
                 parts.append(f"{label}: {listed(names) if len(names) <= 3 else counted(len(names), 'model')}.")
     if oracle:
-        parts.append(f"The oracle, which picks with the reference in hand, reaches {oracle[metric]:.2f}.")
-    return " ".join(parts)
+        parts.append(f"The oracle, which picks with the reference in hand, reaches {oracle[metric]:.{digits}f}.")
+    return " ".join(parts + [kind.caveat for kind in METRICS.values() if kind.caveat and metric in kind.columns])
 
 
-def _intervals(rows: Sequence[Row], key: str, title: str) -> Layers:
+def _intervals(rows: Sequence[Row], key: str, title: str, form: str) -> Layers:
     gain = key.endswith("_gain")
     data = pd.DataFrame(
-        {"Model": row["model"], "Words a summary": round(row["words"])}
-        | estimate(row, key, title, "+.2f" if gain else ".2f")
+        {"Model": row["model"], "Words a summary": round(row["words"])} | estimate(row, key, title, form)
         for row in rows
     )
     low, high = data[LOW].min(), data[HIGH].max()
@@ -102,7 +123,7 @@ def grid(rows: Sequence[Row], metric: str) -> None:
         for model in models
     )
     st.caption(
-        f"Each cell has {METRIC_NAMES[metric]}, and under it the difference from Lead, with the 95% interval of that. "
+        f"Each cell has {COLUMNS[metric].label}, and under it the difference from Lead, with the 95% interval of that. "
         f"Blue is clearly above Lead, orange clearly below, and grey within noise or on under "
         f"{tables.FEWEST_TO_JUDGE} articles. A column's best is bold, leaving the oracle aside."
     )
@@ -110,16 +131,19 @@ def grid(rows: Sequence[Row], metric: str) -> None:
         f'<div class="sl-scroll"><table class="sl-table sl-grid"><thead><tr><th></th>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"
     )
-    tables.download(rows, "every-model")
+    tables.download(rows, "every-model", {"corpus": Column("Corpus")} | _printed(rows[0], metric))
 
 
 def _cell(row: Row, metric: str, best: float) -> str:
-    key = f"{metric}_gain"
+    key, exact, short = f"{metric}_gain", f".{_digits(metric)}f", f".{max(1, _digits(metric) - 1)}f"
     kind = {1: "sl-above", 0: "", -1: "sl-below"}[direction(row, key)] + " sl-best" * (row[metric] == best)
     title = (
         f"{row['model']} on {row['corpus']}, sentences: {row['sentences']}\n"
-        f"{METRIC_NAMES[metric]}: {with_interval(row, metric)}\nOver Lead: {with_interval(row, key, '+.2f')}"
+        f"{COLUMNS[metric].label}: {with_interval(row, metric, exact)}\n"
+        f"Over Lead: {with_interval(row, key, '+' + exact)}"
     )
-    gain = "" if row["model"] == "lead" else f"<small>{row[key]:+z.1f}<br>{interval(row, key, '+z.1f')}</small>"
+    gain = (
+        "" if row["model"] == "lead" else f"<small>{row[key]:+z{short}}<br>{interval(row, key, '+z' + short)}</small>"
+    )
     shade = min(1, abs(row[key]) / _DEEPEST) ** 0.5
-    return f'<td class="{kind}" style="--shade: {shade:.2f}" title="{escape(title)}">{row[metric]:.1f}{gain}</td>'
+    return f'<td class="{kind}" style="--shade: {shade:.2f}" title="{escape(title)}">{row[metric]:{short}}{gain}</td>'

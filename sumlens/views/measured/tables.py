@@ -1,13 +1,13 @@
 """Results files and their tables, as frames and on the page."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.style import colour, literal
 from summarizers import InputError
 from summarizers.evaluation.results import Column, Results, Row, Table, read_results
@@ -76,7 +76,9 @@ def model_label(model: str) -> str:
     return f'<span class="sl-dot" style="--model: {colour(model)}"></span>{escape(model)}'
 
 
-def download(rows: Iterable[Row], name: str) -> None:
+def download(
+    rows: Iterable[Row], name: str, columns: Mapping[str, Column] | None = None, *, chart: bool = False
+) -> None:
     """A list in a cell becomes a column for each item. A column without any value is left out."""
 
     def flat(row: Row) -> Row:
@@ -84,7 +86,8 @@ def download(rows: Iterable[Row], name: str) -> None:
         items = {f"{key}_{n}": item for key, value in lists.items() for n, item in enumerate(value, start=1)}
         return {key: value for key, value in row.items() if key not in lists} | items
 
-    csv_button(pd.DataFrame(map(flat, rows)).dropna(axis=1, how="all"), name)
+    table = pd.DataFrame(map(flat, rows)).dropna(axis=1, how="all")
+    download_row(table, name, {key: column for key, column in (columns or {}).items() if key in table}, chart=chart)
 
 
 def show(table: Table, name: str) -> None:
@@ -101,7 +104,7 @@ def show(table: Table, name: str) -> None:
     height = "content" if len(table.rows) <= 25 else "auto"
     frame = pd.DataFrame(cells).dropna(axis=1, how="all")
     st.dataframe(frame, hide_index=True, column_config=config, height=height, placeholder="–")  # type: ignore[call-overload]
-    download(table.rows, name)
+    download(table.rows, name, table.columns)
 
 
 def _form(column: Column) -> str:

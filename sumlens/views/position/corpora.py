@@ -25,9 +25,9 @@ from sumlens.views.measured.axes import (
 )
 from sumlens.views.measured.tables import distinct, listed
 from sumlens.views.position import caveats
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.position import first_fifth
 from summarizers.evaluation.results import Column, Row
-from summarizers.evaluation.rouge import METRIC_NAMES
 
 _FIRST_SHOWN = ("wordcover", "lstm-pointer", "deepchannel", "lexrank")
 _CHANCE = 0.05  # a rank correlation that chance would reach more often than this is called noise
@@ -95,7 +95,7 @@ def gain_against_bias() -> None:
     caveats.explain(marked)
     st.markdown(trends(rows, chosen, metric))
     st.caption("The papers' models here saw only CNN/DailyMail. wordcover trained on every corpus shown.")
-    tables.download(rows, "gain-against-bias")
+    tables.download(rows, "gain-against-bias", chart=True)
     tables.provenance(results)
 
 
@@ -115,7 +115,7 @@ def _trend(bias: Sequence[float], gains: Sequence[float]) -> tuple[str, float]:
 
 
 def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str, marked: Collection[str]) -> Layers:
-    title = f"{METRIC_NAMES[metric]} over Lead"
+    title = f"{ROUGE_NAMES[metric]} over Lead"
     data = pd.DataFrame(
         {"Model": row["model"], "Corpus": row["corpus"], "PosBias": row["pos_bias"]}
         | estimate(row, f"{metric}_gain", title, "+.2f")

@@ -12,8 +12,8 @@ from sumlens.views.measured.tables import with_interval
 from sumlens.views.position import caveats
 from sumlens.views.position.corpora import bias_axis
 from sumlens.views.style import colour
+from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.results import Table
-from summarizers.evaluation.rouge import METRIC_NAMES
 
 
 def show() -> None:
@@ -41,12 +41,12 @@ def show() -> None:
         f"{with_interval(claim, 'difference', '+.2f')} ROUGE-1, against a seed spread of {claim['spread']:.2f}. "
         f"Verdict on the paper's claim: **{claim['verdict']}**."
     )
-    tables.download(edges.rows, "pointer-against-seqlab")
+    tables.download(edges.rows, "pointer-against-seqlab", chart=True)
     tables.provenance(results)
 
 
 def _chart(edges: Table, metric: str, marked: Collection[str]) -> Layers:
-    title = f"Pointer less SeqLab in {METRIC_NAMES[metric]}"
+    title = f"Pointer less SeqLab in {ROUGE_NAMES[metric]}"
     data = pd.DataFrame(
         {"Corpus": row["corpus"], "PosBias": row["pos_bias"]} | estimate(row, metric, title, "+.2f")
         for row in edges.rows

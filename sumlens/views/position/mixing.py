@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views import results
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.measured import cards
 from sumlens.views.measured.axes import GREY, Layers
 from sumlens.views.position.article import Subject
@@ -43,7 +43,7 @@ def show(subject: Subject, names: Sequence[str]) -> None:
         )
         st.altair_chart(_chart(table, name))
         st.caption("Bars are the scores at this mix, and solid ones are the picks. Dashes mark the scores as trained.")
-        csv_button(table.assign(Model=name, Alpha=alpha, Beta=beta), "alpha-and-beta")
+        download_row(table.assign(Model=name, Alpha=alpha, Beta=beta), "alpha-and-beta", chart=True)
     note = f"{name} keeps {len(set(mixed.picks) & set(trained.picks))} of the {subject.picks} that it picks as trained."
     if mixed == trained:
         note = "This is how it was trained. Move a slider to see what changes."

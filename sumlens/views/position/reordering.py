@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.downloads import csv_button
+from sumlens.views.downloads import download_row
 from sumlens.views.measured import cards
 from sumlens.views.measured.axes import Layers, by_model, draw_wide, named_rows, tooltips
 from sumlens.views.measured.tables import listed
@@ -52,7 +52,7 @@ def show(subject: Subject, names: Sequence[str]) -> None:
     name = st.selectbox("Read the picks of", names, key="probe-read", width=260, persist_state="session")
     first = cards.card("As written", name, name, subject.document, before[name])
     st.html(cards.side_by_side(first, cards.card(kind, name, name, subject.document, after[name])))
-    csv_button(table, "reordering")
+    download_row(table, "reordering", chart=True)
 
 
 def shuffled(order: Sequence[int], seed: int) -> list[int]:

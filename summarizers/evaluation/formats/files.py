@@ -17,6 +17,7 @@ from summarizers.evaluation.formats.rows import Row, text_lines
 
 _GZIP = b"\x1f\x8b"
 _JSON = re.compile(r'\A\s*[{\[]|^\{"', re.MULTILINE)
+_JSON_OBJECT = re.compile(r'^[\s\[]*\{\s*"', re.MULTILINE)
 _UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".pdf", ".docx"}
 _WORKBOOKS, _PARQUET = {".xlsx", ".xlsm"}, {".parquet", ".pq"}
 
@@ -45,32 +46,52 @@ def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[
         raise _unreadable(name, error) from None
 
 
-def limited_rows(content: bytes, name: str, columns: Columns, most_bytes: int) -> Iterator[Row]:
-    """Refuse content that is past the limit as it is, once unzipped, or with its repeated texts written out."""
-    too_large = InputError(f"{name} is past the limit of {most_bytes // 2**20} MB, which also holds once unzipped.")
-    if len(content) > most_bytes:
-        raise too_large
+def bare_lines(file: io.BufferedReader, name: str) -> list[str] | None:
+    """The lines of a file that is plain text, and neither JSON nor, by its suffix, a table."""
+    if _suffix(name) in {".csv", ".tsv", ".tab", ".json", ".jsonl", ".arrow"} | _UNREAD | _WORKBOOKS | _PARQUET:
+        return None
     try:
-        content = _unzipped(_opened(content)).read(most_bytes + 1)
+        lines = text_lines(_unzipped(file), name)
+        head = list(islice(lines, 5))
+        return None if _JSON_OBJECT.search("".join(head)) else [line.strip() for line in chain(head, lines)]
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(name, error) from None
+
+
+def unzipped_upload(content: bytes, name: str, most_bytes: int) -> bytes:
+    """Refuses content that is past the limit as it is, or once unzipped."""
+    if len(content) > most_bytes:
+        raise _too_large(name, most_bytes)
+    try:
+        content = _unzipped(opened(content)).read(most_bytes + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(name, error) from None
     if content.startswith(_GZIP) or _suffix(name) == ".arrow":  # neither tells its size before it is unpacked
         raise InputError(f"{name} is gzipped twice, or is an Arrow file; upload it as JSON Lines or Parquet.")
     if max(len(content), _unpacked_size(content, _suffix(name))) > most_bytes:
-        raise too_large
+        raise _too_large(name, most_bytes)
+    return content
+
+
+def limited_rows(content: bytes, name: str, columns: Columns, most_bytes: int) -> Iterator[Row]:
+    """Refuse content that is past the limit as it is, once unzipped, or with its repeated texts written out."""
     size = 0
-    for row in file_rows(_opened(content), name, columns):
+    for row in file_rows(opened(unzipped_upload(content, name, most_bytes)), name, columns):
         texts = (text for value in row.values for text in (value if isinstance(value, list) else [value]))
         if (size := size + sum(len(text) for text in texts if isinstance(text, str))) > most_bytes:
-            raise too_large
+            raise _too_large(name, most_bytes)
         yield row
+
+
+def _too_large(name: str, most_bytes: int) -> InputError:
+    return InputError(f"{name} is past the limit of {most_bytes // 2**20} MB, which also holds once unzipped.")
 
 
 def _suffix(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
-def _opened(content: bytes) -> io.BufferedReader:
+def opened(content: bytes) -> io.BufferedReader:
     return io.BufferedReader(cast(io.RawIOBase, io.BytesIO(content)))
 
 

@@ -1,15 +1,43 @@
 """Stemmed ROUGE from rouge-score, on original text."""
 
 from collections.abc import Sequence
+from importlib.metadata import version
 from statistics import fmean
+from typing import ClassVar
 
 from rouge_score import tokenize
 
-from summarizers.text.document import summary_lines
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.metrics.base import Metric
+from summarizers.evaluation.results import Column
+from summarizers.text.document import Document, summary_lines
 from summarizers.text.tokens import stem
 
-METRIC_NAMES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum"}
-METRICS = tuple(METRIC_NAMES)
+ROUGE_NAMES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum"}
+ROUGE_KEYS = tuple(ROUGE_NAMES)
+
+
+class Rouge(Metric):
+    name = "rouge"
+    description = (
+        "ROUGE counts what a summary shares with one that a person wrote, from 0 to 100: single words (1), "
+        "pairs of words (2), or longest sequences of words (Lsum)."
+    )
+    columns: ClassVar = {key: Column(name, 2) for key, name in ROUGE_NAMES.items()}
+    main_columns = 3
+    needs_reference = True
+
+    @property
+    def signature(self) -> str:
+        limit = self.settings.byte_limit
+        return (
+            f"rouge-score:{version('rouge-score')}|stem:yes{f'|recall:{limit}-bytes' if limit else ''}"
+            f"|references:{'mean' if self.settings.mean_of_references else 'best'}"
+        )
+
+    def score(self, article: Article, document: Document, summaries: Sequence[str]) -> list[list[float]]:
+        limit, mean = self.settings.byte_limit, self.settings.mean_of_references
+        return [rouge(summary, article.references, byte_limit=limit, mean=mean) for summary in summaries]
 
 
 class _CachedStemming:
@@ -24,7 +52,7 @@ class _CachedStemming:
 def rouge(
     summary: str,
     references: Sequence[str],
-    metrics: Sequence[str] = METRICS,
+    metrics: Sequence[str] = ROUGE_KEYS,
     *,
     byte_limit: int | None = None,
     mean: bool = False,

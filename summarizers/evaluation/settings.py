@@ -1,0 +1,39 @@
+"""The settings under which every model summarizes a corpus and is scored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from summarizers.evaluation.corpus import Article
+from summarizers.evaluation.counts import SentenceCounts
+from summarizers.models.base import Summarizer
+from summarizers.summary import Summary
+from summarizers.text.document import TEXT_VERSION, Document
+
+
+@dataclass(frozen=True)
+class EvalSettings:
+    counts: SentenceCounts = field(default_factory=SentenceCounts)
+    skip_boilerplate: bool = True
+    block_trigrams: bool = False
+    byte_limit: int | None = None  # ROUGE is recall on that many bytes, in place of F1
+    mean_of_references: bool = False  # in place of the best
+
+    def summarize_many(
+        self, model: Summarizer, articles: Sequence[Article], documents: Sequence[Document]
+    ) -> list[Summary]:
+        """Only a model that asks for the reference, the oracle, is shown it."""
+        counts, skip, block = list(map(self.counts.of, articles)), self.skip_boilerplate, self.block_trigrams
+        if "reference" not in model.options:
+            return model.summarize_many(documents, counts, skip_boilerplate=skip, block_trigrams=block)
+        return [
+            model.summarize(document, count, skip_boilerplate=skip, block_trigrams=block, reference=one.references[0])
+            for one, document, count in zip(articles, documents, counts, strict=True)
+        ]
+
+    @property
+    def signature(self) -> str:
+        """The part of a signature that says how models summarized."""
+        return (
+            f"sentences:{self.counts}|boilerplate:{'skipped' if self.skip_boilerplate else 'kept'}"
+            f"{'|trigrams:blocked' if self.block_trigrams else ''}|text:{TEXT_VERSION}"
+        )
