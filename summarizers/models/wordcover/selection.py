@@ -26,6 +26,7 @@ BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest 
 # A pick gains MAIN_POINT times its chance of stating the main point. Where the length is free, _PAR comes off
 # that chance, so that summaries don't grow. Under a limit in words, _PAR would favour long sentences.
 MAIN_POINT, _PAR = 0.15, 0.05
+WORDS_A_SENTENCE = 22  # the least aim for each sentence asked for; a one-line reference would favour thin ones
 OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
@@ -51,6 +52,8 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
     if readable and length.is_free:
         key_sentence = (forecast.sentences if forecast.main_points is None else forecast.main_points).argmax()
         budget = own_budget(int(sizes.sum()), forecast.length, int(sizes[key_sentence]))
+    elif readable and length.sentences:
+        budget = budget._replace(aim=max(budget.aim, WORDS_A_SENTENCE * min(length.sentences, len(sizes))))
     if sizes.min() > budget.most_words:
         return select(forecast, sentences, Length(sentences=1), readable)
     best = _Search(forecast, sentences, sizes, readable, length.block_trigrams).best_sets(budget)
