@@ -25,6 +25,13 @@ def _positive(text: str) -> int:
     return min(int(text), sys.maxsize)
 
 
+def _ratio(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a share above 0 and at most 1, such as 0.1, not {text!r}")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="sumlens", description="Extractive summaries, and why each model chose what it did.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -35,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     app = command("app", "Open the app in a browser.")
     app.add_argument("--port", type=_positive, default=8501, metavar="N", help="default: 8501")
     app.add_argument("--host", default="localhost", metavar="H", help="the address to listen on; default: localhost")
+    app.add_argument("--no-links", action="store_true", help="never fetch a link that a visitor pastes")
     app.add_argument("--checkpoints", type=Path, metavar="DIR", help="also offer the checkpoints in this folder")
     app.add_argument(
         "--system", action="append", default=[], metavar="hf:NAME", help="also offer this abstractive model; repeatable"
@@ -43,18 +51,20 @@ def _parser() -> argparse.ArgumentParser:
     models = command("models", "List the models.")
 
     model_help = "a name that `sumlens models` lists, or a checkpoint folder"
-    summarize = command("summarize", "Summarize one article.")
+    summarize = command("summarize", "Make one summary of an article, or of several.")
     summarize.add_argument(
-        "file", metavar="FILE", help=".txt, .md, .html, .pdf or .docx, or - for text on standard input"
-    )
+        "files", nargs="+", metavar="FILE|URL",
+        help=".txt, .md, .html, .pdf, .docx or .eml; an http or https address; or - for text on standard input",
+    )  # fmt: skip
     summarize.add_argument("-m", "--model", help=model_help)
     length = summarize.add_mutually_exclusive_group()
     length.add_argument("-n", "--sentences", type=_positive, help="default: the model's own length, else 3")
-    length.add_argument("--words", type=_positive, metavar="N", help="at most this many words, in whole sentences")
+    summarize.add_argument("--by-section", action="store_true", help="give the headings, each with its own sentences")
     summarize.add_argument("--reference", metavar="FILE", help="a reference summary, for the oracle")
 
     corpus_help = "a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file, a folder, or hf:NAME on the Hugging Face hub"
-    batch = command("batch", "Summarize every article of a corpus.")
+    batch = command("batch", "Summarize every article of a corpus, or every article file in a folder.")
+    batch_length = batch.add_mutually_exclusive_group()
     batch.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.jsonl", help="where to write them")
     batch.add_argument("-m", "--model", help=model_help)
 
@@ -97,8 +107,13 @@ def _parser() -> argparse.ArgumentParser:
 
     for each in (batch, evaluate):
         each.add_argument("corpus", type=Path, metavar="CORPUS", help=corpus_help)
-        each.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
         each.add_argument("--workers", type=_positive, metavar="N", help="processes; default: one a core, up to 8")
+    for group in (batch_length, evaluate):
+        group.add_argument("-n", "--sentences", help="a count, or one for each domain: cnn=2,dailymail=3")
+    for each, group in ((summarize, length), (batch, batch_length)):
+        group.add_argument("--words", type=_positive, metavar="N", help="at most this many words, in whole sentences")
+        group.add_argument("--ratio", type=_ratio, metavar="R", help="at most this share of the words, such as 0.1")
+        each.add_argument("--query", metavar="Q", help="pick the sentences that answer this question")
     for each in (batch, evaluate, train, experiment):
         each.add_argument("--device", default="auto", metavar="D", help="auto (a GPU if there is one), cpu or cuda")
     for each in (train, experiment):

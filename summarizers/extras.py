@@ -11,7 +11,9 @@ _REMEDIES = {
     for remedy, modules in {
         'the PDF reader: run pip install "./skinny[pdf]" in the repository of sumlens': "pypdfium2",
         'the Word reader: run pip install "./skinny[docx]" in the repository of sumlens': "docx",
-        'the web reader: run pip install "./skinny[web]" in the repository of sumlens': "lxml trafilatura urllib3",
+        'the web reader: run pip install "./skinny[web]" in the repository of sumlens': (
+            "certifi lxml trafilatura urllib3"
+        ),
         'the table readers: run pip install "./skinny[tables]" in the repository of sumlens': "openpyxl pyarrow",
         _FULL: "accelerate altair huggingface_hub onnx pandas plotly scipy streamlit torch transformers",
         "gensim, which has no build for Python 3.14: use Python 3.13, or give vectors with --set glove=FILE": "gensim",

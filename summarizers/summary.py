@@ -1,10 +1,14 @@
 """What every model returns."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from summarizers.text.document import Document
+import numpy as np
+from numpy.typing import NDArray
+
+from summarizers.text.document import Document, Section
 
 _KEY_WORDS = 24
 COMMONPLACE = 0.12  # the rarity of a word that is in over a quarter of the training articles
@@ -35,6 +39,41 @@ class SentenceSet:
     score: float
 
 
+@dataclass(frozen=True)
+class Selection:
+    """A model's answer, with indices into the sentences that it was given."""
+
+    scores: NDArray[np.floating]
+    steps: list[Step]
+    notices: list[str] = field(default_factory=list)
+    words: Callable[[], list[Word]] = list
+    sets: list[SentenceSet] = field(default_factory=list)
+    stop_chances: list[float] = field(default_factory=list)
+    main_point: int | None = None
+
+    def renumbered(self, given: Sequence[int], count: int) -> "Selection":
+        """With indices into all `count` sentences, of which the model was given these."""
+        scores = np.zeros(count)
+        scores[list(given)] = self.scores
+        return replace(
+            self,
+            scores=scores,
+            steps=[_renumber(step, given) for step in self.steps],
+            words=partial(_renumber_words, self.words, given),
+            sets=[SentenceSet(tuple(given[index] for index in found.indices), found.score) for found in self.sets],
+            main_point=None if self.main_point is None else given[self.main_point],
+        )
+
+
+def _renumber_words(words: Callable[[], list[Word]], given: Sequence[int]) -> list[Word]:
+    return [Word(given[word.sentence], *word[1:]) for word in words()]
+
+
+def _renumber(step: Step, given: Sequence[int]) -> Step:
+    candidates, glimpse = ({given[i]: value for i, value in found.items()} for found in (step.candidates, step.glimpse))
+    return Step(given[step.index], step.score, candidates, glimpse)
+
+
 class _OnDemand:
     """A field that takes a list, or a function that it calls for the list when the field is first read."""
 
@@ -62,6 +101,8 @@ class Summary:
     sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
     stop_chances: list[float] = field(default_factory=list)  # from a pointer that stops: before each pick, and after
     main_point: int | None = None  # from models that look for it: the pick that is likeliest to state it
+    sections: list[Section] = field(default_factory=list)  # of an outline, each with its picks as its indices
+    matches: list[tuple[int, int]] = field(default_factory=list, repr=False)  # a query's words, in the document's text
 
     @property
     def indices(self) -> list[int]:
@@ -78,6 +119,17 @@ class Summary:
         """One sentence a line."""
         return "\n".join(self.lines)
 
+    def as_text(self) -> str:
+        """What `sumlens summarize` prints: `text`, with an outline's headings and several documents' sources."""
+        lines = dict(zip(self.indices, self.lines, strict=True))
+        if len(self.document.sources) > 1:
+            lines = {index: f"{line} [{self.document.sentences[index].source}]" for index, line in lines.items()}
+        paragraphs = (
+            [f"{'#' * section.level} {section.heading}"] * bool(section.heading) + [lines[i] for i in section.indices]
+            for section in self.sections
+        )
+        return "\n\n".join(map("\n".join, paragraphs)) or "\n".join(lines.values())
+
     def key_words(self) -> tuple[list[Word], list[Word]]:
         """The likeliest uncommon words, each stem once: those that the summary has, and those that it lacks."""
         picks = set(self.indices)
@@ -90,6 +142,7 @@ class Summary:
         """What `sumlens summarize --json` prints."""
         sentences = [
             {"text": one.text, "start": one.start, "end": one.end, "score": score, "skipped": self.skipped.get(index)}
+            | {"source": one.source}
             for index, (one, score) in enumerate(zip(self.document.sentences, self.scores, strict=True))
         ]
         return {
@@ -98,6 +151,8 @@ class Summary:
             "indices": self.indices,
             "main_point": self.main_point,
             "title": self.document.title,
+            "sections": [asdict(section) for section in self.sections],
+            "matches": list(map(list, self.matches)),
             "sentences": sentences,
             "notices": self.notices,
         }

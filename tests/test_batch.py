@@ -97,7 +97,10 @@ def test_a_torn_line_is_made_again(batch, interrupted, output):
     assert len(summaries(output)) == 6
 
 
-@pytest.mark.parametrize("flags", [("-n", 1), ("-m", "lexrank"), ("--keep-boilerplate",), ("--block-trigrams",)])
+@pytest.mark.parametrize(
+    "flags",
+    [("-n", 1), ("-m", "lexrank"), ("--keep-boilerplate",), ("--block-trigrams",), ("--words", 9), ("--query", "rain")],
+)
 def test_other_settings_start_afresh(batch, interrupted, flags):
     assert batch(*flags) == (0, "", "")
     assert not interrupted.parent.exists()
@@ -154,3 +157,70 @@ def test_a_live_draft_is_not_cleared_up(tmp_path):
         with staged(tmp_path / "a") as second:
             second.write_text("second")
     assert (names(tmp_path), (tmp_path / "a").read_text()) == (["a"], "first")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {
+        "testimony.txt": "Rain fell all night. The roads were shut.",
+        "sub/page.html": "<p>Frost ruined the apples. Prices will rise.</p>",
+        "broken.pdf": "Not a PDF.",
+        "marks.md": "?!",
+        "old.doc": "Too old.",
+        "photo.png": "",
+        ".hidden.txt": "Never read.",
+    }
+    (tmp_path / "in" / "sub").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / "in" / name).write_text(text)
+    return tmp_path / "in"
+
+
+def written(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_a_folder_gives_a_summary_for_each_file_and_lists_those_it_cannot_read(sumlens, folder, output):
+    status, _, errors = sumlens("batch", folder, "-o", output, "-m", "lead", "--words", 5)
+    assert status == 0
+    assert written(output) == [
+        {"id": "sub/page.html", "summary": "Frost ruined the apples.", "indices": [0]},
+        {"id": "testimony.txt", "summary": "Rain fell all night.", "indices": [0]},
+    ]
+    assert "passed over: 1.\nLeft out 3 files" in errors
+    assert all(cause in errors for cause in ("broken.pdf is damaged", "marks.md has no words", "old.doc is a .doc"))
+
+
+def test_a_query_says_which_articles_match_and_its_output_can_be_replaced(sumlens, folder, output):
+    for _ in range(2):
+        assert sumlens("batch", folder, "-o", output, "-m", "lead", "--ratio", 0.5, "--query", "Which roads?")[0] == 0
+    assert [(row["matched"], row["summary"]) for row in written(output)] == [
+        (False, "Frost ruined the apples."),
+        (True, "The roads were shut."),
+    ]
+
+
+@pytest.mark.parametrize("name", ["test.jsonl", "test.txt"])
+def test_a_folder_that_is_a_corpus_stays_one(sumlens, folder, output, name):
+    (folder / "testimony.txt").unlink()
+    (folder / name).write_text(json.dumps(ROWS[1]))
+    assert sumlens("batch", folder, "-o", output, "-m", "lead") == (0, "", "")
+    assert [row["id"] for row in written(output)] == [1]
+
+
+def test_a_folder_with_nothing_to_read_gets_one_line(sumlens, folder, output):
+    (folder / "sub" / "page.html").write_text("")
+    assert "no file that can be read" in sumlens("batch", folder / "sub", "-o", output, "-m", "lead")[2]
+    (folder / "sub" / "page.html").unlink()
+    assert "no article file" in sumlens("batch", folder / "sub", "-o", output, "-m", "lead")[2]
+    assert "corpus itself" in sumlens("batch", folder, "-o", folder / "testimony.txt", "-m", "lead")[2]
+    assert not output.exists()
+
+
+def test_a_killed_batch_of_files_resumes(sumlens, tmp_path, output):
+    for row in ROWS:
+        (tmp_path / f"{row['id']}.txt").write_text(row["article"])
+    command = "batch", tmp_path, "-o", output, "-m", "lead", "--workers", 1
+    kill_when_stalled(STALLING_BATCH, *command)
+    assert sumlens(*command) == (0, "", "Resumed an unfinished run, and kept its summaries: 3.\n")
+    assert [row["id"] for row in written(output)] == [f"{number}.txt" for number in range(6)]

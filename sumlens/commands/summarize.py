@@ -1,4 +1,4 @@
-"""sumlens summarize: one article."""
+"""sumlens summarize: one summary, of one article or several."""
 
 import gc
 import json
@@ -6,26 +6,29 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from summarizers import InputError, load
+from summarizers import InputError, load, read
 from summarizers.registry import DEFAULT_MODEL
+from summarizers.text.document import Document
 from summarizers.text.files import read_article
+
+_STANDARD_INPUT = "Standard input"
 
 
 def run(arguments: Namespace) -> None:
-    text = _read(arguments.file)
-    options: dict[str, Any] = {"reference": _read(arguments.reference)} if arguments.reference else {}
+    documents = list(map(_read, arguments.files))
+    options: dict[str, Any] = {"reference": _read(arguments.reference).text} if arguments.reference else {}
     with _without_collections():
         model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")
     options |= {"skip_boilerplate": not arguments.keep_boilerplate, "block_trigrams": arguments.block_trigrams}
-    summary = model.summarize(text, arguments.sentences, arguments.words, **options)
+    options |= {"ratio": arguments.ratio, "query": arguments.query, "by_section": arguments.by_section}
+    summary = model.summarize(documents, arguments.sentences, arguments.words, **options)
     for notice in summary.notices:
         print(notice, file=sys.stderr)
-    print(json.dumps(summary.as_dict(), indent=2) if arguments.json else summary.text)
+    print(json.dumps(summary.as_dict(), indent=2) if arguments.json else summary.as_text())
 
 
 @contextmanager
@@ -39,11 +42,7 @@ def _without_collections() -> Iterator[None]:
         gc.enable()
 
 
-def _read(file: str) -> str:
-    if file == "-":
-        return read_article(sys.stdin.buffer, "Standard input").text
-    with Path(file).open("rb") as stream:
-        text, notices = read_article(stream, file)
-    for notice in notices:
-        print(notice, file=sys.stderr)
-    return text
+def _read(source: str) -> Document:
+    if source == "-":
+        return Document.from_text(read_article(sys.stdin.buffer, _STANDARD_INPUT).text, _STANDARD_INPUT)
+    return read(source)

@@ -56,6 +56,6 @@ def read_upload(content: bytes, name: str, columns: Columns | None = None, *, ne
     return Upload(list(articles(rows, name, columns, need_references, unusable)), unusable)
 
 
-def unusable_report(unusable: list[str]) -> str:
+def unusable_report(unusable: list[str], noun: str = "row") -> str:
     count = len(unusable)
-    return "\n  ".join([f"Left out {count:,} {'row' if count == 1 else 'rows'} that could not be used:", *unusable])
+    return "\n  ".join([f"Left out {count:,} {noun}{'' if count == 1 else 's'} that could not be used:", *unusable])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
@@ -17,16 +18,21 @@ class EvalSettings:
     block_trigrams: bool = False
     byte_limit: int | None = None  # ROUGE is recall on that many bytes, in place of F1
     mean_of_references: bool = False  # in place of the best
+    words: int | None = None  # this or a ratio is a length in place of the counts
+    ratio: float | None = None
+    query: str | None = None
 
     def summarize_many(
         self, model: Summarizer, articles: Sequence[Article], documents: Sequence[Document]
     ) -> list[Summary]:
         """Only a model that asks for the reference, the oracle, is shown it."""
-        counts, skip, block = list(map(self.counts.of, articles)), self.skip_boilerplate, self.block_trigrams
+        counts = list(map(self.counts.of, articles))
+        options: dict[str, Any] = {"skip_boilerplate": self.skip_boilerplate, "block_trigrams": self.block_trigrams}
+        options |= self._requests
         if "reference" not in model.options:
-            return model.summarize_many(documents, counts, skip_boilerplate=skip, block_trigrams=block)
+            return model.summarize_many(documents, counts, **options)
         return [
-            model.summarize(document, count, skip_boilerplate=skip, block_trigrams=block, reference=one.references[0])
+            model.summarize(document, count, **options, reference=one.references[0])
             for one, document, count in zip(articles, documents, counts, strict=True)
         ]
 
@@ -36,4 +42,9 @@ class EvalSettings:
         return (
             f"sentences:{self.counts}|boilerplate:{'skipped' if self.skip_boilerplate else 'kept'}"
             f"{'|trigrams:blocked' if self.block_trigrams else ''}|text:{TEXT_VERSION}"
-        )
+        ) + "".join(f"|{name}:{value}" for name, value in self._requests.items())
+
+    @property
+    def _requests(self) -> dict[str, Any]:
+        requests = {"words": self.words, "ratio": self.ratio, "query": self.query}
+        return {name: value for name, value in requests.items() if value is not None}

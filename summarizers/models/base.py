@@ -1,40 +1,35 @@
-"""What all models share: checking the request, passing over boilerplate and repeats, and building the Summary."""
+"""What all models share: checking the request, choosing the sentences to read, and building the Summary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple, cast
 
 from summarizers.errors import InputError
 from summarizers.models.length import Length
+from summarizers.models.parts import Select, outline, select_in_parts
+from summarizers.models.passages import BROAD, NARROW, Focus, Reach, passages
 from summarizers.models.salience import Channel, Salience, summary_sentences
-from summarizers.summary import SentenceSet, Step, Summary, Word
+from summarizers.summary import Selection, Summary
 from summarizers.text.document import Document, Sentence
+from summarizers.text.query import Query
 
+__all__ = ["NO_MATCH", "Selection", "Summarizer"]
 
-@dataclass(frozen=True)
-class Selection:
-    """A model's answer, with indices into the sentences that it was given."""
+NO_MATCH = "Nothing in the text matches the query, so this is a summary of the whole."
 
-    scores: NDArray[np.floating]
-    steps: list[Step]
-    notices: list[str] = field(default_factory=list)
-    words: Callable[[], list[Word]] = list
-    sets: list[SentenceSet] = field(default_factory=list)
-    stop_chances: list[float] = field(default_factory=list)
-    main_point: int | None = None
+Text = str | Document
 
 
 class _Article(NamedTuple):
     document: Document
     skipped: dict[int, str]  # never all of its sentences
     notices: list[str]
-    kept: list[int]  # the rest, which the model reads
+    kept: list[int]  # what the model reads: the rest, or a query's passages among them
     sentences: list[Sentence]
+    focus: Focus | None = None
+    matches: Sequence[tuple[int, int]] = ()
 
 
 class Summarizer(ABC):
@@ -43,6 +38,7 @@ class Summarizer(ABC):
     name: str
     options: tuple[str, ...] = ()  # the keywords that summarize takes for this model alone
     chooses_length = False  # whether, given no length, it picks its own in place of three sentences
+    weighs_query = False  # whether, given a query, _select takes a Focus as its option `focus`
     _channel: Channel | None = None
 
     @property
@@ -55,26 +51,50 @@ class Summarizer(ABC):
 
     def summarize(
         self,
-        text: str | Document,
+        text: Text | Sequence[Text],
         sentences: int | None = None,
         words: int | None = None,
         *,
+        ratio: float | None = None,
+        query: str | None = None,
+        by_section: bool = False,
         skip_boilerplate: bool = True,
         block_trigrams: bool = False,
         **options: Any,
     ) -> Summary:
-        """Pick that many sentences, or as many as fit in that many words; with neither, the model's own length."""
-        length = Length(sentences, words, block_trigrams)
+        """Pick that many sentences, or what fits in that many words or that ratio of the text's; else its own length.
+
+        A list of texts gives one summary of them all.
+        """
+        length = Length(sentences, words, block_trigrams, ratio)
         if unknown := sorted(set(options) - set(self.options)):
             raise InputError(f"{self.name} has no option {unknown[0]!r}; it has: {', '.join(self.options) or 'none'}.")
+        asked = None if query is None else Query.parse(query)
         article = _read(text, skip_boilerplate)
-        return self._summary(article, length, self._select(article.sentences, length, **options))
+        length = length.of(article.document.text)
+        if asked:
+            article = _narrowed(article, asked, length, BROAD if self.weighs_query else NARROW)
+
+        def select(indices: Sequence[int], length: Length) -> Selection:
+            focus = {"focus": article.focus.of(indices)} if article.focus and self.weighs_query else {}
+            return self._select([article.sentences[index] for index in indices], length, **options, **focus)
+
+        if by_section and not article.document.sections:
+            article = article._replace(notices=[*article.notices, "The text has no headings to outline it by."])
+        if len(article.document.sources) > 1 or (by_section and article.document.sections):
+            summary = self._summary(article, length, _in_parts(article, length, select, by_section))
+        else:
+            summary = self._summary(article, length, select(range(len(article.kept)), length))
+        return outline(summary, () if article.focus else article.kept) if by_section else summary
 
     def summarize_many(
         self,
-        texts: Sequence[str | Document],
+        texts: Sequence[Text],
         sentences: int | Sequence[int | None] | None = None,
+        words: int | None = None,
         *,
+        ratio: float | None = None,
+        query: str | None = None,
         skip_boilerplate: bool = True,
         block_trigrams: bool = False,
     ) -> list[Summary]:
@@ -84,8 +104,15 @@ class Summarizer(ABC):
         counts = sentences if isinstance(sentences, Sequence) else [sentences] * len(texts)
         if len(counts) != len(texts):
             raise InputError(f"There are {len(texts)} texts but {len(counts)} lengths; give one, or one for each.")
-        lengths = [Length(count, None, block_trigrams) for count in counts]
+        lengths = [Length(count, words, block_trigrams, ratio) for count in counts]
         articles = [_read(text, skip_boilerplate) for text in texts]
+        if query is not None or any(len(article.document.sources) > 1 for article in articles):
+            alone = partial(
+                self.summarize, words=words, ratio=ratio, query=query, skip_boilerplate=skip_boilerplate,
+                block_trigrams=block_trigrams,
+            )  # fmt: skip
+            return [alone(article.document, count) for article, count in zip(articles, counts, strict=True)]
+        lengths = [length.of(article.document.text) for length, article in zip(lengths, articles, strict=True)]
         selections = self._select_many([article.sentences for article in articles], lengths)
         return [self._summary(*each) for each in zip(articles, lengths, selections, strict=True)]
 
@@ -108,23 +135,20 @@ class Summarizer(ABC):
         return list(map(self._select, articles, lengths))
 
     def _summary(self, article: _Article, length: Length, selection: Selection) -> Summary:
-        document, skipped, kept = article.document, article.skipped, article.kept
+        document, skipped = article.document, article.skipped
         picked = [article.sentences[step.index] for step in selection.steps]
-        notices = article.notices + selection.notices + length.notices(picked, len(kept), len(skipped))
-        scores = np.zeros(len(document.sentences))
-        scores[kept] = selection.scores
-        steps = [_renumber(step, kept) for step in selection.steps]
-        sets = [SentenceSet(tuple(kept[index] for index in found.indices), found.score) for found in selection.sets]
-        scored = partial(_renumber_words, selection.words, kept)
-        main_point = None if selection.main_point is None else kept[selection.main_point]
+        notices = article.notices + selection.notices + length.notices(picked, len(article.kept), len(skipped))
+        found = selection.renumbered(article.kept, len(document.sentences))
         return Summary(
-            self.name, document, scores.tolist(), steps, skipped, notices, scored, sets, selection.stop_chances,
-            main_point,
+            self.name, document, found.scores.tolist(), found.steps, skipped, notices, found.words, found.sets,
+            found.stop_chances, found.main_point, matches=list(article.matches),
         )  # fmt: skip
 
 
-def _read(text: str | Document, skip_boilerplate: bool) -> _Article:
-    document = text if isinstance(text, Document) else Document.from_text(text)
+def _read(text: Text | Sequence[Text], skip_boilerplate: bool) -> _Article:
+    if isinstance(text, list | tuple):
+        text = Document.join(text)
+    document = text if isinstance(text, Document) else Document.from_text(cast(str, text))
     if not document.sentences:
         raise InputError("The text is empty.")
     notices = list(document.notices)
@@ -138,10 +162,24 @@ def _read(text: str | Document, skip_boilerplate: bool) -> _Article:
     return _Article(document, skipped, notices, kept, [document.sentences[index] for index in kept])
 
 
-def _renumber_words(words: Callable[[], list[Word]], kept: list[int]) -> list[Word]:
-    return [Word(kept[word.sentence], *word[1:]) for word in words()]
+def _narrowed(article: _Article, query: Query, length: Length, reach: Reach) -> _Article:
+    """Only the passages that bear on the query. If there are none, all of it, with a notice."""
+    counts = query.counts(article.sentences)
+    if not counts.any():
+        return article._replace(notices=[*article.notices, NO_MATCH])
+    indices, focus = passages(article.sentences, query, counts, length, reach)
+    missing = ", ".join(word for word, found in zip(query.words, counts.any(1), strict=True) if not found)
+    return article._replace(
+        notices=article.notices + [f"The text doesn't have these words of the query: {missing}."] * bool(missing),
+        kept=[article.kept[index] for index in indices],
+        sentences=[article.sentences[index] for index in indices],
+        focus=focus,
+        matches=query.matches(article.document.sentences),
+    )
 
 
-def _renumber(step: Step, kept: list[int]) -> Step:
-    candidates, glimpse = ({kept[i]: value for i, value in found.items()} for found in (step.candidates, step.glimpse))
-    return Step(kept[step.index], step.score, candidates, glimpse)
+def _in_parts(article: _Article, length: Length, select: Select, by_section: bool) -> Selection:
+    sections = article.document.sections if by_section else ()
+    numbers = {index: number for number, section in enumerate(sections) for index in section.indices}
+    keys = [(one.source, numbers.get(index)) for index, one in zip(article.kept, article.sentences, strict=True)]
+    return select_in_parts(article.sentences, keys, length, select, article.focus)

@@ -1,8 +1,8 @@
 """How long a summary should be, and picking one sentence at a time until it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from numbers import Integral
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +24,14 @@ class Length:
     sentences: int | None = None
     words: int | None = None
     block_trigrams: bool = False  # no two picks may share three words in a row
+    ratio: float | None = None  # of the text's words; a model never sees one, since `of` turns it into words
 
     def __post_init__(self) -> None:
-        if self.sentences is not None and self.words is not None:
-            raise InputError("Give a length in sentences or in words, not both.")
+        lengths = {"in sentences": self.sentences, "in words": self.words, "as a ratio": self.ratio}
+        if len(given := [unit for unit, value in lengths.items() if value is not None]) > 1:
+            raise InputError(f"Give a length {given[0]} or {given[1]}, not both.")
+        if self.ratio is not None and not (isinstance(self.ratio, Real) and 0 < float(self.ratio) <= 1):
+            raise InputError(f"The ratio must be above 0 and at most 1, such as 0.1 for a tenth; not {self.ratio!r}.")
         for unit, value in (("sentences", self.sentences), ("words", self.words)):
             if value is not None and (not isinstance(value, Integral) or value < 1):
                 raise InputError(f"The number of {unit} must be a whole number of at least 1, not {value!r}.")
@@ -36,10 +40,17 @@ class Length:
     def is_free(self) -> bool:
         return self.sentences is None and self.words is None
 
+    def of(self, text: str) -> "Length":
+        """With any ratio as a number of words."""
+        if self.ratio is None:
+            return self
+        return replace(self, words=max(1, int(round(self.ratio * len(text.split()), 6))), ratio=None)
+
     def notices(self, picked: Sequence[Sentence], read: int, skipped: int) -> list[str]:
         """Why the picks are not of this length, if they are not."""
         if self.sentences and len(picked) < min(self.sentences, read):
-            return [f"Asked for {self.sentences} sentences; trigram blocking left {len(picked)}."]
+            cause = "trigram blocking" if self.block_trigrams else "passing over repeats"
+            return [f"Asked for {self.sentences} sentences; {cause} left {len(picked)}."]
         if self.sentences and len(picked) < self.sentences:
             besides = f", besides {skipped} skipped" if skipped else ""
             return [f"Asked for {self.sentences} sentences; the text has {len(picked)}{besides}."]

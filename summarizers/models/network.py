@@ -33,6 +33,7 @@ class Network(nn.Module, ABC):
     config_type: ClassVar[type]  # a frozen dataclass, with a size and an embedding_size
     options: tuple[str, ...] = ()
     chooses_length = False
+    weighs_query = False
 
     def __init__(self, config: Any, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -65,6 +66,7 @@ class TrainedSummarizer(Summarizer):
         self.name = name
         self.options = network.options
         self.chooses_length = network.chooses_length
+        self.weighs_query = network.weighs_query
         self._network = network.eval()
         self._channel = network if isinstance(network, Channel) else None
 

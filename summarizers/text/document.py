@@ -2,15 +2,18 @@
 
 import re
 import string
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from pathlib import PurePath
 
 from summarizers.errors import InputError
 from summarizers.text import speakers
 from summarizers.text.language import NOT_ENGLISH, looks_english
 from summarizers.text.layout import blocks
 from summarizers.text.markup import blank_citations, blank_markup, drop_citations
+from summarizers.text.names import ONLY_A_NAME, is_only_a_name
 from summarizers.text.outline import outline
 from summarizers.text.reasons import REPEAT, WORDLESS
 from summarizers.text.sentences import Style, sentence_spans
@@ -22,6 +25,7 @@ MAX_CHARACTERS = 1_000_000
 
 _LONGEST_SENTENCE, _PIECE = 200, 30  # words
 _SHORTEST_TRANSCRIPT = 500  # characters; three pieces would be the whole of a shorter one
+_BETWEEN = "\n\n"  # joined documents
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change a text's length
 
 
@@ -37,6 +41,7 @@ class Sentence:
     title: str | None  # of its document
     heading: str | None  # of its section
     speaker: str | None  # in a dialogue or a thread, unless the sentence itself opens with the name
+    source: str | None = None  # the file or address that it was read from, or its text's place in a list
 
     @property
     def line(self) -> str:
@@ -63,7 +68,7 @@ class Sentence:
 class Section:
     heading: str
     level: int  # as in Markdown, where the title has 1 and the outermost sections usually have 2
-    indices: range  # its sentences, from after its heading to the next heading of any level
+    indices: Sequence[int]  # its sentences, from after its heading to the next heading of any level
 
 
 @dataclass(frozen=True)
@@ -72,12 +77,13 @@ class Document:
     sentences: tuple[Sentence, ...]
     title: str | None
     sections: tuple[Section, ...]  # what stands before the first heading is in none
-    guess: str | None  # how sentence ends were guessed, where the text did not show them
+    remarks: tuple[str, ...]  # from reading its file, and on how sentence ends were guessed
 
     @classmethod
-    def from_text(cls, text: str) -> "Document":
+    def from_text(cls, text: str, source: str | None = None, notices: Sequence[str] = ()) -> "Document":
         if not isinstance(text, str):
-            raise InputError(f"Expected text, not {type(text).__name__}.")
+            advice = " To summarize a file, give its path to summarizers.read." if isinstance(text, PurePath) else ""
+            raise InputError(f"Expected text, not {type(text).__name__}.{advice}")
         check_size(text)
         plain = blank_markup(text)
         folded = plain.translate(_LOWER_CASE) if plain.isupper() else plain  # capitals then mark nothing
@@ -97,13 +103,58 @@ class Document:
                 own = plain[a:b]
                 speaker = None if voice is None or voice in own[: own.find(":") + 1] else voice
                 tokens = tokenize(blank_citations(own))
-                sentences.append(Sentence(text[a:b], a, b, tokens, reason, own, number, title, heading, speaker))
+                context = number, title, heading, speaker, source
+                sentences.append(Sentence(text[a:b], a, b, tokens, reason, own, *context))
         starts = list(accumulate(map(len, spans), initial=0))
         sections = tuple(
             Section(headings[block].text, headings[block].level, range(starts[block + 1], starts[end]))
             for block, end in pairwise([*headings, len(spans)])
         )
-        return cls(text, tuple(sentences), title, sections, _guess(folded, style, cut_past))
+        unopened = ONLY_A_NAME if is_only_a_name(text) else None
+        remarks = tuple(filter(None, [*notices, unopened or _guess(folded, style, cut_past)]))
+        return cls(text, tuple(sentences), title, sections, remarks)
+
+    @classmethod
+    def join(cls, texts: Sequence["str | Document"]) -> "Document":
+        """Several as one, in this order. Each opens a section of level 1, under its title or else its source."""
+        if not texts:
+            raise InputError("The list of texts is empty.")
+        check_size(_BETWEEN.join(getattr(one, "text", one) for one in texts if isinstance(one, str | Document)))
+        documents = [one if isinstance(one, Document) else cls.from_text(one) for one in texts]
+        if len(documents) == 1:
+            return documents[0]
+        sentences: list[Sentence] = []
+        sections, notices, sources, offset = [], [], set[str](), 0
+        for number, document in enumerate(documents, start=1):
+            source = (document.sources[0] if document.sources else None) or f"Document {number}"
+            source = f"{source} ({number})" if source in sources else source
+            if not any(words(sentence.tokens) for sentence in document.sentences):
+                raise InputError(f"{source} has no words.")
+            sources.add(source)
+            first, block = len(sentences), sentences[-1].block + 1 if sentences else 0
+            sentences += [
+                replace(one, start=one.start + offset, end=one.end + offset, block=one.block + block, source=source)
+                for one in document.sentences
+            ]
+            sections.append(Section(document.title or source, 1, range(first, first + document.preamble)))
+            sections += [
+                Section(one.heading, max(2, one.level), [first + index for index in one.indices])
+                for one in document.sections
+            ]
+            notices += [notice if source in notice else f"{source}: {notice}" for notice in document.notices]
+            offset += len(document.text) + len(_BETWEEN)
+        text = _BETWEEN.join(document.text for document in documents)
+        return cls(text, tuple(sentences), None, tuple(sections), tuple(notices))
+
+    @cached_property
+    def sources(self) -> tuple[str | None, ...]:
+        """One for each of the documents that it was joined from."""
+        return tuple(dict.fromkeys(sentence.source for sentence in self.sentences))
+
+    @cached_property
+    def preamble(self) -> int:
+        """The number of sentences before the first section's heading."""
+        return next((index for index, one in enumerate(self.sentences) if one.heading is not None), len(self.sentences))
 
     @cached_property
     def block_starts(self) -> frozenset[int]:
@@ -112,7 +163,9 @@ class Document:
 
     @cached_property
     def notices(self) -> tuple[str, ...]:
-        return tuple(filter(None, [self.guess, None if looks_english(self.text) else NOT_ENGLISH]))
+        if len(self.sources) > 1 or looks_english(self.text):  # joined documents were each checked on their own
+            return self.remarks
+        return (*self.remarks, NOT_ENGLISH)
 
     def skipped(self, skip_boilerplate: bool = True) -> dict[int, str]:
         """The sentences that no model reads or picks, each with its reason."""

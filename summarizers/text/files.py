@@ -12,7 +12,7 @@ from summarizers.text.encoding import encoding_of
 MAX_UPLOAD_BYTES = 50 * 2**20  # of a file, and of what it unzips to; .streamlit/config.toml has the same
 _MOST_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8's widest characters, and a byte-order mark
 _FORMATS = {".html": "web", ".htm": "web", ".pdf": "pdf", ".docx": "word", ".eml": "mail"}
-_UNREAD = (".doc", ".epub", ".mht", ".mhtml", ".msg", ".odt", ".pages", ".rtf")
+UNREAD_SUFFIXES = (".doc", ".epub", ".mht", ".mhtml", ".msg", ".odt", ".pages", ".rtf")
 SUFFIXES = (".txt", ".md", ".srt", ".vtt", *_FORMATS)
 
 
@@ -29,10 +29,10 @@ def read_text(stream: BinaryIO, name: str) -> str:
     return content.decode(encoding_of(content, name))
 
 
-def read_article(stream: BinaryIO, name: str) -> Extracted:
-    """The text of a file, read as its name's ending says. Any ending that we don't know is taken for plain text."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix in _UNREAD:
+def read_article(stream: BinaryIO, name: str, suffix: str | None = None) -> Extracted:
+    """The text of a file, read as `suffix` or else its name's ending says. One that we don't know means plain text."""
+    suffix = suffix or PurePath(name).suffix.lower()
+    if suffix in UNREAD_SUFFIXES:
         raise InputError(f"{name} is a {suffix} file, which can't be read; save it as .docx, .pdf or .txt.")
     if suffix not in _FORMATS:
         found = Extracted(read_text(stream, name))

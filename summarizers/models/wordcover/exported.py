@@ -23,7 +23,7 @@ _NOT_IN_GRAPH = "rarity"  # the one stored tensor that the features read, and th
 
 class ExportedWordCover(Summarizer):
     options = OPTIONS
-    chooses_length = True
+    chooses_length = weighs_query = True
 
     def __init__(self, name: str, files: Mapping[str, bytes]) -> None:
         """`files` are the checkpoint's, by name."""

@@ -71,7 +71,7 @@ class Layer(nn.Module):
 
 class WordCover(Network):
     kind = "wordcover"
-    chooses_length = True
+    chooses_length = weighs_query = True
     config_type = WordCoverConfig
     config: WordCoverConfig
     options = OPTIONS

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from summarizers.models.length import Length
+from summarizers.models.length import NEARLY_FULL, Length
 
 # Each pair of lists maps a text's words to a summary's, with straight lines between the points.
 _LEAST_AIM = [800, 2000], [40, 80]
@@ -22,6 +22,7 @@ class Budget(NamedTuple):
     aim: float  # the reference length that sets are scored against
     most_words: float = np.inf
     most_sentences: int | None = None
+    fill: float = NEARLY_FULL  # the least share of a limit in words that a set must use
 
 
 def own_budget(text_words: int, predicted: float, key_sentence_words: int) -> Budget:

@@ -70,11 +70,12 @@ def beam_search(
     limit: float = np.inf,
     clashes: NDArray[np.bool_] | None = None,
     start: Start | None = None,
+    required: Ints | None = None,
 ) -> Iterator[list[Found]]:
     """The best sets of one sentence, then of two and so on, best first, whose `sizes` add up to no more than `limit`.
 
     A set scores its expected F1, 2 x hits / (its length + the reference's), less its costs. Candidates i and j
-    are never in one set if clashes[i, j].
+    are never in one set if clashes[i, j]. If `required` has a candidate, every set starts from it.
     """
     count, candidates = len(lengths), np.arange(len(lengths))
     grams, together = (_tabled(rows, count) for rows in (coverage.grams.rows, costs.together))
@@ -91,6 +92,8 @@ def beam_search(
         scores[barred] = -np.inf
         # A set scores alike in any order. Rounding lets the order from the best parent win, and not float noise.
         ranked = np.rint(-1e10 * scores).argsort(axis=None, kind="stable")[: barred.size - np.count_nonzero(barred)]
+        if required is not None and len(required) and not beam[0].picks:
+            ranked = required
         grown: dict[int, int] = {}
         for flat in ranked[: width * width].tolist():  # no set comes more often than there are parents
             grown.setdefault(members[flat // count] | 1 << flat % count, flat)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import islice
 
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.models.base import Selection
-from summarizers.models.length import NEARLY_FULL, Length
+from summarizers.models.length import Length
+from summarizers.models.passages import Focus
 from summarizers.models.trigrams import Trigrams
 from summarizers.models.wordcover.antecedents import Antecedents
 from summarizers.models.wordcover.bags import Bags
@@ -28,6 +29,11 @@ BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest 
 MAIN_POINT, _PAR = 0.15, 0.05
 WORDS_A_SENTENCE = 22  # the least aim for each sentence asked for; a one-line reference would favour thin ones
 OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
+# With a query, each sentence's share of being the answer goes by its relevance to this power. Part of that share
+# counts as a main point's chance does. A good match is forgiven for being short, and a clear one is always picked.
+_MATCH_POWER, _MATCH_WEIGHT, _GOOD_MATCH, _CLEAR_MATCH = 8, 0.4, 0.15, 0.6
+_ASKED = 0.6  # the chance that an answer repeats a word of the query for that reason alone
+_FULL_ANSWER = 0.92  # of a word limit; relevant words are few, so the best score would otherwise be the shortest
 _SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
@@ -44,9 +50,14 @@ class Forecast:
     length: float  # of the reference, in words
     main_points: NDArray[np.float64] | None = None  # P(it states the main point), from a network with that head
     own_summary: tuple[int, ...] = ()  # the sentences of an abstract or the like
+    answers: NDArray[np.float64] | None = None  # each sentence's share of being the answer to a query
 
 
-def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, readable: bool = True) -> Selection:
+def select(
+    forecast: Forecast, sentences: Sequence[Sentence], length: Length, readable: bool = True, focus: Focus | None = None
+) -> Selection:
+    if focus:
+        forecast = _focused(forecast, focus)
     sizes = np.array([sentence.length for sentence in sentences])
     budget = Budget(length, forecast.length, length.words or np.inf)
     if readable and length.is_free:
@@ -54,15 +65,37 @@ def select(forecast: Forecast, sentences: Sequence[Sentence], length: Length, re
         budget = own_budget(int(sizes.sum()), forecast.length, int(sizes[key_sentence]))
     elif readable and length.sentences:
         budget = budget._replace(aim=max(budget.aim, WORDS_A_SENTENCE * min(length.sentences, len(sizes))))
+    elif focus and length.words:
+        budget = budget._replace(aim=max(budget.aim, length.words), fill=_FULL_ANSWER)
     if sizes.min() > budget.most_words:
-        return select(forecast, sentences, Length(sentences=1), readable)
+        budget = Budget(Length(sentences=1), max(forecast.length, WORDS_A_SENTENCE * readable))
     best = _Search(forecast, sentences, sizes, readable, length.block_trigrams).best_sets(budget)
     steps = list(map(Step, best[0].picks, best[0].trail))
     sets = [SentenceSet(tuple(sorted(found.picks)), found.score) for found in best]
     stems, stem = list(forecast.reading.stems), forecast.reading.stem
     words = partial(_words, sentences, stems, stem, forecast.stems[stem, 0], forecast.rarity)
-    main_point = None if forecast.main_points is None else max(sets[0].indices, key=forecast.main_points.item)
+    chances = None if focus else forecast.main_points
+    main_point = None if chances is None else max(sets[0].indices, key=chances.item)
     return Selection(forecast.sentences, steps, words=words, sets=sets, main_point=main_point)
+
+
+def _focused(forecast: Forecast, focus: Focus) -> Forecast:
+    """An answer repeats the query's words, and uses those of the relevant sentences."""
+    reading = forecast.reading
+    weights = np.sqrt(focus.relevance)[reading.sentence]
+    stems, bigrams = forecast.stems.copy(), forecast.bigrams.copy()
+    for chances, grams in ((stems.T, reading.stem), (bigrams, reading.bigram)):
+        nearness = np.zeros(chances.shape[-1])
+        np.maximum.at(nearness, grams, weights)
+        chances *= nearness
+    asked = [reading.stems[stem] for stem in focus.stems if stem in reading.stems]
+    stems[asked, 0] = 1 - (1 - stems[asked, 0]) * (1 - _ASKED)
+    shares = (focus.relevance + 1e-9) ** _MATCH_POWER
+    shares /= shares.sum()
+    return replace(
+        forecast, stems=stems, bigrams=bigrams, sentences=forecast.sentences * focus.relevance, own_summary=(),
+        main_points=_MATCH_WEIGHT * shares, answers=shares,
+    )  # fmt: skip
 
 
 class _Search:
@@ -98,13 +131,17 @@ class _Search:
             self._keep(best[0], new := list(best[0].picks[done:]))
             if words and not (words := words - int(self._sizes[new].sum())):
                 break
-            budget = Budget(Length(count and count - len(new), words), budget.aim, words or np.inf)
+            budget = budget._replace(length=Length(count and count - len(new), words), most_words=words or np.inf)
         return best
 
     def _round(self, ranked: Ints, expected: int, budget: Budget, width: int | None = None) -> list[Found]:
         candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
         candidates, costs = self._for_the_reader(candidates, _PAR * budget.length.is_free)
         inside, owners = _words_of(self._forecast.reading, candidates)
+        required = None
+        if (answers := self._forecast.answers) is not None:
+            fits = self._sizes[candidates] <= budget.most_words
+            required = np.flatnonzero((answers[candidates] > _CLEAR_MATCH) & fits)
         beams = beam_search(
             Coverage(Bags(np.tile(owners, 2), self._grams[:, inside].ravel()), self._chances),
             self._lengths[candidates],
@@ -115,8 +152,11 @@ class _Search:
             limit=budget.most_words,
             clashes=_clashes([self._sentences[index] for index in candidates]) if self._blocks else None,
             start=self._start(budget.aim) if self._earlier.picks else None,
+            required=required,
         )
-        finalists = _finalists(islice(beams, budget.most_sentences), budget.length, self._sizes[candidates])
+        finalists = _finalists(
+            islice(beams, budget.most_sentences), budget.length, self._sizes[candidates], budget.fill
+        )
         picks, trail, _ = self._earlier
         return [
             Found((*picks, *map(candidates.item, found.picks)), trail + found.trail, found.hits)
@@ -161,6 +201,10 @@ class _Search:
         if self._earlier.picks:
             needs = [None if need and self._taken[list(need.sources)].any() else need for need in needs]
         costs = Costs.of(by_index, needs, gains[candidates], Bags(owners, content))
+        if forecast.answers is not None:
+            states = [sentence.line.endswith(".") for sentence in by_index.values()]
+            good = (forecast.answers[candidates] > _GOOD_MATCH) & np.array(states)
+            costs = costs._replace(alone=np.where(good, -gains[candidates], costs.alone))
         return candidates, costs._replace(opening=0 * costs.opening) if self._earlier.picks else costs
 
 
@@ -172,13 +216,13 @@ def _words_of(reading: Reading, candidates: Ints) -> tuple[NDArray[np.bool_], In
     return owners >= 0, owners[owners >= 0]
 
 
-def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints) -> list[Found]:
-    """The sets that have the length asked for."""
+def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints, fill: float) -> list[Found]:
+    """The sets that have the length asked for, which for a limit in words is at least `fill` of it."""
     if length.sentences:
         return deque(islice(beams, min(length.sentences, len(sizes))), maxlen=1)[0]
     finalists: list[Found] = []
     if length.words:
-        enough = sizes.sum() if sizes.sum() <= length.words else NEARLY_FULL * length.words
+        enough = sizes.sum() if sizes.sum() <= length.words else fill * length.words
         for beam in beams:
             finalists += [found for found in beam if sizes[list(found.picks)].sum() >= enough]
         return finalists or beam

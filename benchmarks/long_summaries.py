@@ -1,0 +1,30 @@
+"""CPU seconds for ever more sentences of one generated text of 300,000 characters, which is already split.
+
+Usage: python benchmarks/long_summaries.py [MODEL]...   (default: one of each kind of search)
+"""
+
+import sys
+from functools import partial
+
+from limits import prose, seconds
+
+import summarizers
+from summarizers.text.document import Document
+
+NAMES = ("wordcover", "lstm-pointer", "lstm-pointer-rl", "deepchannel", "lexrank")
+COUNTS = (3, 250, 1000, 999_999)
+
+
+def main(names: list[str]) -> None:
+    document = Document.from_text(prose(300_000))
+    print(f"| Model | {' | '.join(f'{min(count, len(document.sentences)):,}' for count in COUNTS)} |")
+    print("|---" * (len(COUNTS) + 1) + "|")
+    for name in names:
+        summarize = summarizers.load(name).summarize
+        summarize(document)  # to warm up
+        times = [f"{seconds(partial(summarize, document, count)):.1f}" for count in COUNTS]
+        print(f"| `{name}` | {' | '.join(times)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(NAMES))

@@ -1,0 +1,193 @@
+"""Share one length among a text's parts, which are its sections or its documents, and say nothing twice.
+
+The model ranks each part's sentences on their own. The parts then take turns, as parties take seats under a divisor
+method: the next pick goes to the part with the most merit for each sentence that it already has.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from summarizers.models.length import NEARLY_FULL, Length
+from summarizers.models.passages import Focus
+from summarizers.models.trigrams import Trigrams
+from summarizers.summary import Selection, Step, Summary, Word
+from summarizers.text.document import Section, Sentence
+from summarizers.text.query import content_stems
+
+Select = Callable[[Sequence[int], Length], Selection]  # the model's answer for those sentences
+
+_OWN_SHARE, _LONGEST_OWN = 1.25, 100  # given no length: sentences for each part, and in all
+_RELEVANCE_POWER = 6  # so that a part that barely matches a query doesn't win turns by its size
+_SPARE_OFFERS = 2  # sentences that a part ranks beyond its share, in case some are repeats or don't fit
+_MOST_MISFITS = 3  # sentences that are too long for the words left, after which a part has no more turns
+_SAME = 0.6  # a sentence repeats a pick that has this share of the shorter one's content words
+_FEWEST_WORDS = 5  # that a sentence counts as having, so that two short ones don't repeat each other by chance
+_MOST_HOLDERS = 50  # picks that are compared for each word, which keeps a very long summary's time linear
+
+
+class _Part(NamedTuple):
+    indices: list[int]  # of its sentences
+    merit: float
+    opening: list[Step]  # what it offers before it asks the model: its main point, if it has one
+
+
+def select_in_parts(
+    sentences: Sequence[Sentence], keys: Sequence[Hashable], length: Length, select: Select, focus: Focus | None
+) -> Selection:
+    """A part is a run of sentences with one key. Scores come from reading each document whole, at its own length."""
+    documents = _runs([sentence.source for sentence in sentences])
+    wholes = [select(indices, Length()) for indices in documents]
+    scores = np.concatenate([whole.scores for whole in wholes])
+    sizes = np.array([sentence.length for sentence in sentences])
+    # A document's merit is the length of its own summary. Half is spread by its sentences' scores, and half by size.
+    merits, main_points = np.zeros(len(sentences)), []
+    for indices, whole in zip(documents, wholes, strict=True):
+        shares = (values / values.sum() for values in (whole.scores + 1e-9, sizes[indices]))
+        merits[indices] = len(whole.steps) * sum(shares)
+        main_points += [] if whole.main_point is None else [indices[whole.main_point]]
+    if focus:
+        merits = focus.relevance**_RELEVANCE_POWER + 1e-9
+    openings = {index: Step(index, float(scores[index])) for index in main_points}
+    parts = [
+        _Part(indices, merits[indices].sum(), [openings[index] for index in indices if index in openings])
+        for indices in _runs(keys)
+    ]
+    if length.is_free:
+        own = sorted(len(whole.steps) for whole in wholes)
+        count = own[-1] + math.ceil(sum(own[:-1]) / 2)  # the documents are taken to overlap by half
+        if not focus:
+            count = max(count, min(math.ceil(_OWN_SHARE * len(parts)), _LONGEST_OWN))
+        length = replace(length, sentences=count)
+
+    def rank(indices: list[int], count: int) -> list[Step]:
+        return [Step(indices[step.index], step.score) for step in select(indices, Length(count)).steps]
+
+    steps = _share(sentences, parts, length, rank, every_part=not focus)
+    main_point = wholes[0].main_point if len(wholes) == 1 else None
+    return Selection(
+        scores,
+        steps,
+        list(dict.fromkeys(notice for whole in wholes for notice in whole.notices)),
+        partial(_all_words, documents, wholes),
+        main_point=main_point if any(step.index == main_point for step in steps) else None,
+    )
+
+
+def outline(summary: Summary, read: Sequence[int]) -> Summary:
+    """With the sections that have a pick, and those that they are under. A notice counts the others that were read."""
+    document, picks, readable = summary.document, set(summary.indices), set(read)
+    preamble = [Section(document.title or "", 1, range(document.preamble))] if len(document.sources) == 1 else []
+    shown: list[Section] = []
+    left_out = 0
+    for section in reversed([*preamble, *document.sections]):
+        own = [index for index in section.indices if index in picks]
+        if own or (shown and section.heading and section.level < shown[-1].level):
+            shown.append(replace(section, indices=own))
+        left_out += not own and not readable.isdisjoint(section.indices)
+    notices = [f"Sections that got no sentence at this length: {left_out}."] * bool(left_out)
+    return replace(summary, sections=shown[::-1], notices=summary.notices + notices)
+
+
+def _runs(keys: Sequence[Hashable]) -> list[list[int]]:
+    return [list(run) for _, run in groupby(range(len(keys)), keys.__getitem__)]
+
+
+def _all_words(documents: Sequence[list[int]], wholes: Sequence[Selection]) -> list[Word]:
+    pairs = zip(documents, wholes, strict=True)
+    return [Word(indices[word.sentence], *word[1:]) for indices, whole in pairs for word in whole.words()]
+
+
+def _share(
+    sentences: Sequence[Sentence],
+    parts: Sequence[_Part],
+    length: Length,
+    rank: Callable[[list[int], int], list[Step]],
+    every_part: bool,
+) -> list[Step]:
+    """`rank` gives the model's steps for that many of those sentences, and `length` must not be free.
+
+    With `every_part`, each part has a turn before any has a second.
+    """
+    wanted = length.sentences or (length.words or 0) * len(sentences) / sum(one.length for one in sentences)
+    total = sum(part.merit for part in parts)
+    offers = [_offers(part, math.ceil(min(wanted, len(sentences)) * part.merit / total), rank) for part in parts]
+    head_start = 0.0 if every_part else 0.5  # Adams's method, or Sainte-Laguë's
+    turns = [(head_start / part.merit, -part.merit, number, 0) for number, part in enumerate(parts)]
+    heapq.heapify(turns)
+    picks, shortest = _Picks(sentences, length), None
+    while turns and not picks.is_full:
+        _, priority, number, taken = heapq.heappop(turns)
+        for _, step in zip(range(_MOST_MISFITS), filter(picks.is_new, offers[number]), strict=False):
+            if picks.has_room_for(step):
+                picks.add(step)
+                heapq.heappush(turns, ((taken + 1 + head_start) / -priority, priority, number, taken + 1))
+                break
+            shortest = min(shortest or step, step, key=lambda one: sentences[one.index].length)
+            if picks.is_nearly_full:
+                return picks.steps
+    return picks.steps or ([shortest] if shortest else [])
+
+
+def _offers(part: _Part, expected: int, rank: Callable[[list[int], int], list[Step]]) -> Iterator[Step]:
+    """All of its sentences, best first. The model is asked for more only when those that it gave run out."""
+    yield from part.opening
+    count = expected + _SPARE_OFFERS
+    seen = {step.index for step in part.opening}
+    while len(seen) < len(part.indices):
+        for step in rank(part.indices, count):
+            if step.index not in seen:
+                seen.add(step.index)
+                yield step
+        count *= 2
+
+
+def _is_repeat(one: set[str], other: set[str]) -> bool:
+    """Of two sentences' content words. Where each has a figure that the other lacks, they state different facts."""
+    have_own_figures = all(any(map(str.isdigit, own)) for own in (one - other, other - one))
+    return len(one & other) >= _SAME * min(len(one), len(other)) and not have_own_figures
+
+
+class _Picks:
+    """The summary so far, with its content words."""
+
+    def __init__(self, sentences: Sequence[Sentence], length: Length) -> None:
+        self.steps: list[Step] = []
+        self._sentences, self._length, self._words = sentences, length, 0
+        self._trigrams = Trigrams(sentences) if length.block_trigrams else None
+        self._blocked: set[int] = set()
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        self._stems: dict[int, set[str]] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.steps) == self._length.sentences or self._words == self._length.words
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self._words >= (1 + NEARLY_FULL) / 2 * (self._length.words or math.inf)
+
+    def has_room_for(self, step: Step) -> bool:
+        return self._words + self._sentences[step.index].length <= (self._length.words or math.inf)
+
+    def is_new(self, step: Step) -> bool:
+        own = content_stems(self._sentences[step.index].tokens)
+        shared = Counter(chain.from_iterable(self._holders[word][:_MOST_HOLDERS] for word in own))
+        alike = (self._stems[pick] for pick, count in shared.items() if count >= _SAME * _FEWEST_WORDS)
+        return step.index not in self._blocked and not any(_is_repeat(own, other) for other in alike)
+
+    def add(self, step: Step) -> None:
+        own = content_stems(self._sentences[step.index].tokens)
+        for word in own:
+            self._holders[word].append(step.index)
+        self._stems[step.index] = own
+        self._blocked.update(self._trigrams.sharing_with(step.index) if self._trigrams else ())
+        self._words += self._sentences[step.index].length
+        self.steps.append(step)
