@@ -1,5 +1,7 @@
 """One model's summary, and the article with its picks in place."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from sumlens.views import article, controls, navigation, results, summaries, word_coverage
@@ -16,10 +18,12 @@ with panels.container(key="inputs"):
 
 result = None
 with panels.container(key="summary"):
-    st.subheader("Summary", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.subheader("Summary", anchor=False, width="content")
+        request = request and controls.question(replace(request, keeps_apart=True))
     if request is None:
         controls.explain_no_request()
-    elif result := results.summarize(name, request):
+    elif result := results.summarize(name, controls.outline_switch(request)):
         summaries.full(result)
 
 if result:

@@ -11,6 +11,7 @@ from summarizers import InputError
 from summarizers.registry import checkpoints_in
 
 CHECKPOINTS_VARIABLE, SYSTEMS_VARIABLE = "SUMLENS_CHECKPOINTS", "SUMLENS_SYSTEMS"
+NO_LINKS_VARIABLE = "SUMLENS_NO_LINKS"
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -25,6 +26,8 @@ def run(arguments: Namespace) -> None:
         if not name.startswith("hf:") or not name.removeprefix("hf:").strip():
             raise InputError(f"--system takes hf:NAME, not {name!r}. A py: system is for sumlens evaluate alone.")
     os.environ[SYSTEMS_VARIABLE] = "\n".join(dict.fromkeys(arguments.system))
+    if arguments.no_links:
+        os.environ[NO_LINKS_VARIABLE] = "1"
     _check_address(arguments.host, arguments.port)
     # A wheel has app.py inside the package, and a checkout has it beside. Streamlit reads .streamlit next to it.
     script = next(path for path in (_PACKAGE / "app.py", _PACKAGE.parent / "app.py") if path.exists())

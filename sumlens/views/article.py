@@ -16,6 +16,7 @@ from summarizers.text.reasons import HEADING
 
 _MOST_SHADED_WORDS = 20_000  # a browser slows down with an element for each word
 _MOST_SKIPPED_BLOCKS = 4  # in a row; a longer run, such as a reference list, is folded away
+_LONG, _BLOCKS_AT_ONCE = 100, 20  # sentences; of a longer article, the browser lays out only the stretches in view
 
 
 def show(summary: Summary) -> None:
@@ -34,6 +35,8 @@ def show(summary: Summary) -> None:
     st.caption(
         f"Picks are bold and underlined. {shading}; hover or tap to read it. "
         "Grey text was skipped, for the reason given."
+        + f" The question's words are boxed, in {counted(len(summary.matches), 'place')}."
+        * bool(summary.matches)
     )
     st.html(as_html(summary, by_word))
 
@@ -47,13 +50,19 @@ def as_html(summary: Summary, by_word: bool = False) -> str:
         return reasons.pop() if len(reasons) == 1 else None
 
     parts = []
-    for reason, group in groupby(blocks, shared_reason):
-        run = list(group)
-        paragraphs = "".join(_paragraph(summary, block, drawn) for block in run)
-        if reason and reason != HEADING and len(run) > _MOST_SKIPPED_BLOCKS:
-            label = f"Skipped: {escape(reason)} ({counted(len(run), 'line')})"
-            paragraphs = f"<details><summary>{label}</summary>{paragraphs}</details>"
-        parts.append(paragraphs)
+    for source, own in groupby(blocks, lambda block: sentences[block[0]].source):
+        if len(summary.document.sources) > 1:
+            parts.append(f'<p class="sl-source">{escape(source or "")}</p>')
+        for reason, group in groupby(own, shared_reason):
+            paragraphs = [_paragraph(summary, block, drawn) for block in group]
+            if reason and reason != HEADING and len(paragraphs) > _MOST_SKIPPED_BLOCKS:
+                label = f"Skipped: {escape(reason)} ({counted(len(paragraphs), 'line')})"
+                paragraphs = [f"<details><summary>{label}</summary>{''.join(paragraphs)}</details>"]
+            parts += paragraphs
+    if len(sentences) > _LONG:
+        stretches = ("".join(parts[start : start + _BLOCKS_AT_ONCE]) for start in range(0, len(parts), _BLOCKS_AT_ONCE))
+        parts = [f'<div class="sl-stretch">{stretch}</div>' for stretch in stretches]
+        parts.append('<a class="sl-jump sl-back" href="#sl-main">Back to the summary</a>')
     return f'<div class="sl-article" style="--model: {colour(summary.model)}">{"".join(parts)}</div>'
 
 
@@ -72,35 +81,41 @@ def _sentences(summary: Summary, by_word: bool) -> list[str]:
     document, picks = summary.document, set(summary.indices)
     low, high = score_range(summary)
     words: defaultdict[int, list[Word]] = defaultdict(list)
-    for word in summary.words:
+    for word in summary.words if by_word else ():
         words[word.sentence].append(word)
+    matches = dict(summary.matches)
 
     drawn = []
     for index, (sentence, score) in enumerate(zip(document.sentences, summary.scores, strict=True)):
         title = f"Sentence {index + 1}, score {score:.3f}"
+        body = _with_words(sentence, words[index], matches)
         if index in summary.skipped:
-            body = escape(sentence.plain.lstrip("# ") if MARKDOWN_HEADING.match(sentence.plain) else sentence.plain)
-        elif by_word:
-            body = _by_word(sentence, words[index])
-        else:
-            body = _shaded(sentence.plain, (score - low) / (high - low) if high > low else 1.0, title)
+            body = body.lstrip("# ") if MARKDOWN_HEADING.match(sentence.plain) else body
+        elif not by_word:
+            body = _shaded(body, (score - low) / (high - low) if high > low else 1.0, title)
         if index in picks:
-            body = f'<span class="sl-pick" {pick_attributes(summary, index)} title="{title}">{body}</span>'
+            attributes = f'id="sl-pick-{index + 1}" {pick_attributes(summary, index)} title="{title}"'
+            body = f'<span class="sl-pick" {attributes}>{body}</span>'
         drawn.append(body + " " * document.text[sentence.end : sentence.end + 1].isspace())
     return drawn
 
 
-def _by_word(sentence: Sentence, words: list[Word]) -> str:
+def _with_words(sentence: Sentence, words: list[Word], matches: dict[int, int]) -> str:
+    """Its HTML, with these words shaded and any matches marked. `matches` maps a word's start to its end."""
+    chances = {word.start: word.chance for word in words}
+    spans = {word.start: word.end for word in words}
+    if matches:
+        spans |= {start: matches[start] for start in range(sentence.start, sentence.end) if start in matches}
     parts, done = [], 0
-    for word in words:
-        start, end = word.start - sentence.start, word.end - sentence.start
-        parts += [
-            escape(sentence.plain[done:start]),
-            _shaded(sentence.plain[start:end], word.chance, f"{word.chance:.0%}"),
-        ]
+    for start in sorted(spans):
+        first, end = start - sentence.start, spans[start] - sentence.start
+        word = escape(sentence.plain[first:end])
+        if start in chances:
+            word = _shaded(word, chances[start], f"{chances[start]:.0%}")
+        parts += [escape(sentence.plain[done:first]), f"<mark>{word}</mark>" if start in matches else word]
         done = end
     return "".join(parts) + escape(sentence.plain[done:])
 
 
-def _shaded(text: str, shade: float, title: str) -> str:
-    return f'<span class="sl-shaded" style="--shade: {shade:.2f}" title="{title}">{escape(text)}</span>'
+def _shaded(html: str, shade: float, title: str) -> str:
+    return f'<span class="sl-shaded" style="--shade: {shade:.2f}" title="{title}">{html}</span>'

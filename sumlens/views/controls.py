@@ -1,11 +1,12 @@
 """The inputs. Each shows a part of the user's work, which follows the user from page to page."""
 
 import re
+from dataclasses import replace
 
 import streamlit as st
 
 from sumlens.samples import samples
-from sumlens.views import session, upload
+from sumlens.views import documents, results, session, upload
 from sumlens.views.results import Request, sources
 from sumlens.views.style import literal
 from sumlens.views.workspace import Article
@@ -13,6 +14,8 @@ from summarizers import InputError
 from summarizers.evaluation.oracle import LONGEST_REFERENCE
 from summarizers.registry import DEFAULT_MODEL, describe
 from summarizers.text.document import check_size
+from summarizers.text.names import is_only_a_name
+from summarizers.text.query import LONGEST_QUERY
 
 _OPENING_SAMPLE = "News"
 
@@ -30,9 +33,8 @@ def article_input(height: int) -> str:
                 "Undo", key="undo", type="tertiary", icon=":material/undo:", disabled=not session.current().earlier,
                 on_click=lambda: session.current().undo(), help="Bring back the article and reference last replaced.",
             )  # fmt: skip
-    text = st.text_area(
-        "Article", session.shown("article"), key="article", height=height, placeholder="Paste an article here"
-    )
+    hint = "Paste an article here, or a link to one" if upload.links_are_on() else "Paste an article here"
+    text = st.text_area("Article", session.shown("article"), key="article", height=height, placeholder=hint)
     upload.article_upload()
     with st.container(gap="xsmall"):
         _about_article()
@@ -56,6 +58,8 @@ def _about_article() -> None:
 def article_or_sample() -> Article:
     """For pages that must open with something to look at. It says so where it gives the sample."""
     article = session.current().article
+    if (count := len(documents.named_texts(article.text))) > 1:
+        st.caption(f":material/info: This page reads your {count} documents as one text. Summarize keeps them apart.")
     if article.text.strip():
         return article
     st.caption(f":material/info: You have no article yet, so this page shows the fictional {_OPENING_SAMPLE} sample.")
@@ -90,16 +94,20 @@ def models_picker() -> list[str]:
 
 def request(text: str) -> Request | None:
     """The length, the switches and the button. None while there is no text to summarize."""
-    sentences = words = None
+    sentences = words = ratio = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unit = st.segmented_control(
-            "Length", ["Auto", "Sentences", "Words"], default=session.shown("unit"), required=True, key="unit",
+            "Length", ["Auto", "Sentences", "Words", "%"], default=session.shown("unit"), required=True, key="unit",
             help="On Auto, wordcover, the -rl models and the oracle choose their length; others take three sentences.",
         )  # fmt: skip
         if unit == "Sentences":
             sentences = st.number_input("Sentences", 1, value=session.shown("sentences"), key="sentences", width=150)
         if unit == "Words":
             words = st.number_input("Words, at most", 1, value=session.shown("words"), step=10, key="words", width=150)
+        if unit == "%":
+            ratio = (
+                st.number_input("% of the words", 1, 100, session.shown("percent"), 5, key="percent", width=150) / 100
+            )
     with st.container(horizontal=True):
         skip = st.toggle(
             "Skip boilerplate", session.shown("skip"), key="skip",
@@ -114,6 +122,8 @@ def request(text: str) -> Request | None:
     st.button("Summarize", type="primary", key="summarize", on_click=_go_on)
     if session.current().refusal or not text.strip():  # the old text's summary would pass for the refused file's
         return None
+    if upload.addresses(text) or is_only_a_name(text):
+        return None
     try:
         check_size(text)
     except InputError as error:
@@ -122,7 +132,26 @@ def request(text: str) -> Request | None:
     if not re.search(r"[^\W_]", text):  # said once here, and not by each model
         st.error("The text has no words.")
         return None
-    return Request(text, sentences, words, skip, block)
+    return Request(text, sentences, words, skip, block, ratio)
+
+
+def question(request: Request) -> Request:
+    query = st.text_input(
+        "Question", session.shown("query"), LONGEST_QUERY, key="query", placeholder="Ask a question (optional)",
+        label_visibility="collapsed", icon=":material/search:",
+    )  # fmt: skip
+    return replace(request, query=query.strip() or None)
+
+
+def outline_switch(request: Request) -> Request:
+    """It is shown only for a text that has sections."""
+    if len(results.document(request).sections) < 2:
+        return request
+    by_section = st.toggle(
+        "Outline by section", session.shown("outline"), key="outline",
+        help="Each heading gets its own sentences. The sections share the length, and nothing is said twice.",
+    )  # fmt: skip
+    return replace(request, by_section=by_section)
 
 
 def _go_on() -> None:
@@ -134,6 +163,10 @@ def explain_no_request() -> None:
     work = session.current()
     if not work.article.text.strip():
         st.info("Paste or upload an article, or choose a sample, and the result appears here.")
+    elif links := upload.addresses(work.article.text):
+        upload.offer_fetch(links)
+    elif is_only_a_name(work.article.text):
+        st.info("That is only a file's name, and the app opens no paths. Upload the file itself.")
     elif work.refusal:
         st.info("The file was not read. The box still has your earlier text: press Summarize to go on with it.")
     else:

@@ -9,7 +9,7 @@ import streamlit as st
 
 import summarizers
 from sumlens.commands.app import CHECKPOINTS_VARIABLE
-from sumlens.views import encoder_download
+from sumlens.views import documents, encoder_download
 from sumlens.views.style import literal
 from summarizers import InputError, Summary
 from summarizers.models.base import Summarizer
@@ -27,6 +27,10 @@ class Request:
     words: int | None
     skip_boilerplate: bool
     block_trigrams: bool = False
+    ratio: float | None = None
+    query: str | None = None
+    by_section: bool = False
+    keeps_apart: bool = False  # whether several documents in the text are summarized as several
 
 
 @dataclass(frozen=True)
@@ -75,19 +79,23 @@ def _long(name: str, request: Request, reference: str | None) -> Result:
 
 def _summarize(name: str, request: Request, reference: str | None) -> Result:
     options = {} if reference is None else {"reference": reference}
-    document = _split(request.text)
+    text = document(request)
     started = time.perf_counter()
     summary = _load(name).summarize(
-        document, request.sentences, request.words, skip_boilerplate=request.skip_boilerplate,
-        block_trigrams=request.block_trigrams, **options,
+        text, request.sentences, request.words, ratio=request.ratio, query=request.query, by_section=request.by_section,
+        skip_boilerplate=request.skip_boilerplate, block_trigrams=request.block_trigrams, **options,
     )  # fmt: skip
     return Result(replace(summary, model=name), time.perf_counter() - started)
 
 
+def document(request: Request) -> Document:
+    return _split(request.text, request.keeps_apart)
+
+
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
-def _split(text: str) -> Document:
-    """Once for all the models on a page."""
-    return Document.from_text(text)
+def _split(text: str, keeps_apart: bool) -> Document:
+    """Once for all the models on a page, and for every question."""
+    return documents.split(text) if keeps_apart else Document.from_text(text)
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)

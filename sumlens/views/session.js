@@ -1,7 +1,7 @@
 // The browser's half of session.py. It reports what the user types, and keeps the work in this tab's storage.
 
 const STORAGE_KEY = "sumlens";
-const TYPED = ["article", "reference", "written", "sentences", "words"];
+const TYPED = ["article", "reference", "written", "sentences", "words", "percent", "query"];
 const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
 const UNREAD_FILE = '[class*="st-key-upload-"] [data-testid="stFileChip"]:not([aria-invalid="true"])';
 const EXPORTS = ".stDownloadButton, .st-key-copy";
@@ -37,7 +37,7 @@ function record(input) {
   if (!name) return;
   if (state.edits.at(-1)?.name === name) state.edits.pop();
   const isLength = input.type === "number";
-  if (!isLength || (Number.isSafeInteger(input.valueAsNumber) && input.valueAsNumber > 0)) {
+  if (!isLength || (Number.isSafeInteger(input.valueAsNumber) && input.valueAsNumber > 0 && !input.validity.rangeOverflow)) {
     const value = isLength ? input.valueAsNumber : input.value.toWellFormed();
     state.edits.push({ name, value, number: ++state.count });
   }
@@ -58,7 +58,7 @@ addEventListener("focusout", commit, true);
 addEventListener("popstate", commit, true);
 addEventListener("click", (event) => event.target === typing || typing?.blur(), true); // A tap may leave the focus.
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.type === "number")) commit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.tagName === "INPUT")) commit();
 }, true);
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,32 +1,87 @@
-"""A file in place of a paste."""
+"""Files or links in place of a paste."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
-from sumlens.views import session
-from sumlens.views.workspace import Article
+from sumlens.commands.app import NO_LINKS_VARIABLE
+from sumlens.views import documents, session
+from sumlens.views.workspace import Article, Workspace
 from summarizers import InputError
-from summarizers.text.files import SUFFIXES, read_article
+from summarizers.text.document import MAX_CHARACTERS
+from summarizers.text.files import SUFFIXES, Extracted, read_article
+from summarizers.text.names import LONGEST_NAME, is_address
+
+_MOST_LINKS = 5
 
 
 def article_upload() -> None:
     # It takes any ending, so that read_article gives the reason for a refusal, and the page knows of it.
-    st.file_uploader(f"Or upload a file ({', '.join(SUFFIXES)})", key=_key())
+    st.file_uploader(f"Or upload files ({', '.join(SUFFIXES)})", accept_multiple_files=True, key=_key())
 
 
 def read_new() -> None:
     """Call before the article is drawn. It is no callback, since a run that is interrupted loses its callbacks."""
     work = session.current()
-    if not (file := st.session_state.get(_key())):
-        return
-    try:
-        text, notices = read_article(file, file.name)
-    except InputError as error:
-        work.refusal = str(error)
-    else:
-        work.open(Article(text, file=file.name, notices=tuple(notices)))
-    work.uploads += 1
+    if files := st.session_state.get(_key()):
+        _open(work, [(file.name, partial(read_article, file, file.name)) for file in files])
+        work.uploads += 1
 
 
 def _key() -> str:
     """The file's name stays with its article, so the uploader is emptied, which only a new key does."""
     return f"upload-{session.current().uploads}"
+
+
+def links_are_on() -> bool:
+    return not os.environ.get(NO_LINKS_VARIABLE)
+
+
+def addresses(text: str) -> list[str]:
+    """The addresses in a text that has nothing else."""
+    found = text.split() if len(text) <= _MOST_LINKS * LONGEST_NAME else []
+    found = [f"https://{one}" if one.lower().startswith("www.") else one for one in found]
+    return list(dict.fromkeys(found)) if all(map(is_address, found)) else []
+
+
+def offer_fetch(links: Sequence[str]) -> None:
+    """Nothing is fetched before the click."""
+    if not links_are_on():
+        st.info("That is a link, and this server doesn't fetch links. Paste the page's text, or upload its file.")
+        return
+    if len(links) > _MOST_LINKS:
+        st.error(f"There are {len(links)} links; the limit is {_MOST_LINKS}.")
+        return
+    st.info("That is a link. Fetch it, and its text takes its place in the box.")
+    if st.button("Fetch", type="primary", key="fetch", icon=":material/link:"):
+        from summarizers.text.links import fetch  # its HTTP client is slow to import
+
+        with st.spinner("Fetching…"):
+            _open(session.current(), [(link, partial(fetch, link, public_only=True)) for link in links])
+        st.rerun()
+
+
+def _open(work: Workspace, readers: Sequence[tuple[str, Callable[[], Extracted]]]) -> None:
+    """Those that can't be read are left out, with a notice. If that is all of them, the article stays."""
+    named: list[tuple[str, str]] = []
+    notices: list[str] = []
+    errors: list[str] = []
+    for name, read in readers:
+        try:
+            found = read()
+        except InputError as error:
+            errors.append(str(error))
+            continue
+        named.append((name, found.text))
+        notices += [one if name in one or len(readers) == 1 else f"{name}: {one}" for one in found.notices]
+        if len(documents.as_one_text(named)) > MAX_CHARACTERS:
+            work.refusal = f"Together they are past the limit of {MAX_CHARACTERS:,} characters."
+            return
+    if named:
+        notices += [f"Left out: {error}" for error in errors]
+        names = ", ".join(name for name, _ in named)
+        work.open(Article(documents.as_one_text(named), file=names, notices=tuple(notices)))
+    else:
+        work.refusal = " ".join(errors)

@@ -18,6 +18,8 @@ def show(summary: Summary) -> None:
     )
     st.html(_chips(summary, "Key words covered", "sl-covered", covered))
     st.html(_chips(summary, "Key words missed", "sl-missed", missed))
+    if not summary.sets:  # the parts of an outline, and several documents, are each searched on their own
+        return
     rows = [
         {"Sentences": ", ".join(str(index + 1) for index in found.indices), "Score": f"{100 * found.score:.1f}"}
         for found in summary.sets

@@ -17,7 +17,7 @@ BETWEEN_SUMMARIES = "\n---\n"
 class Article:
     text: str = ""
     reference: str = ""
-    file: str = ""  # the name of the file that it was read from
+    file: str = ""  # the name of the file or link that it was read from, or those of several
     notices: tuple[str, ...] = ()  # from reading that file
     written: str = ""  # other systems' summaries of it, which the user pasted
 
@@ -35,7 +35,7 @@ class Article:
 class Workspace:
     article: Article = field(default_factory=Article)
     earlier: Article | None = None  # what undo brings back
-    refusal: str = ""  # why the latest upload was not read, until the user goes on without it
+    refusal: str = ""  # why the latest upload or link was not read, until the user goes on without it
     uploads: int = 0  # how many have been read or refused
     settings: dict[str, Any] = field(
         default_factory=lambda: {
@@ -44,6 +44,9 @@ class Workspace:
             "unit": "Auto",
             "sentences": 3,
             "words": 60,
+            "percent": 20,
+            "query": "",
+            "outline": False,
             "skip": True,
             "block": False,
         }

@@ -9,7 +9,7 @@ from steps import MARKUP, lines, paste, serving, upload
 import summarizers
 from sumlens.samples import samples
 from sumlens.views import article
-from sumlens.views.summaries import sentence_list
+from sumlens.views.summaries import linked_list
 from summarizers.registry import SHIPPED
 
 NETWORKS = ["wordcover", "lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel"]
@@ -56,7 +56,7 @@ def test_the_main_point_is_named_and_a_files_structure_is_shown(page):
     text = f"# The ferry\n\nIt stops in May.[1] A bus will take its place.\n\n## References\n\n{cited}"
     summary = summarizers.load("lead").summarize(text, sentences=2)
     summary = replace(summary, main_point=summary.indices[1])
-    page.set_content(sentence_list(summary) + article.as_html(summary))
+    page.set_content(linked_list(summary) + article.as_html(summary))
     page.add_style_tag(path=Path(article.__file__).with_name("style.css"))
     expect(page.locator(".sl-summary li")).to_have_text(["It stops in May.", "A bus will take its place."])
     labels = "(picks) => picks.map((pick) => getComputedStyle(pick, '::after').content)"
