@@ -71,6 +71,13 @@ def test_an_outline_of_a_text_without_headings_is_its_summary_with_a_notice():
     assert summary.notices == ["The text has no headings to outline it by."]
 
 
+@pytest.mark.parametrize("text", [REPORT, "## Costs\n\n## Fares"], ids=len)
+def test_an_outline_prints_every_pick_when_headings_are_not_skipped(text):
+    summary = summarizers.load("lead").summarize(text, 99, by_section=True, skip_boilerplate=False)
+    assert set(summary.lines) <= set(summary.as_text().splitlines())
+    assert summary.as_text().count("## Costs") == 1
+
+
 def test_an_outline_answers_a_query_under_its_headings():
     summary = summarizers.load().summarize(REPORT, 1, by_section=True, query="How many piles are rotten?")
     assert summary.as_text().endswith("## Costs\n\n### The pier\nDivers counted forty rotten piles beneath it.")
@@ -111,6 +118,7 @@ def test_trigrams_are_blocked_across_documents():
 def test_a_list_of_one_is_that_text_and_namesakes_are_told_apart(news):
     model = summarizers.load()
     assert model.summarize([news]).as_text() == model.summarize(news).text
+    assert Document.join([Document.join([REPORT, FIRST]), SECOND]).sources == ("Document 1", "Document 2", "Document 3")
     assert Document.join([Document.from_text(text, "a.txt") for text in (FIRST, SECOND)]).sources == (
         "a.txt",
         "a.txt (2)",

@@ -65,6 +65,13 @@ def test_a_question_about_a_holding_finds_the_words_that_judges_use(model):
     assert "dismiss the appeal" in model.summarize(judgment, 1, query="What did the court hold?").text
 
 
+def test_a_word_that_only_skipped_text_has_is_not_called_absent(news):
+    assert summarizers.load("lead").summarize(news, query="Thackwray").notices == [
+        NO_MATCH,
+        "Only skipped text, such as a title or a table, has these words: thackwray.",
+    ]
+
+
 def test_a_heading_and_a_speaker_match_for_their_sentences():
     lead = summarizers.load("lead")
     sections = "## Route\n\nIt runs to the pier. It stops twice.\n\n## Fares\n\nAdults pay two pounds."

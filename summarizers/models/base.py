@@ -14,6 +14,7 @@ from summarizers.models.salience import Channel, Salience, summary_sentences
 from summarizers.summary import Selection, Summary
 from summarizers.text.document import Document, Sentence
 from summarizers.text.query import Query
+from summarizers.text.reasons import HEADING
 
 __all__ = ["NO_MATCH", "Selection", "Summarizer"]
 
@@ -72,6 +73,8 @@ class Summarizer(ABC):
         asked = None if query is None else Query.parse(query)
         article = _read(text, skip_boilerplate)
         length = length.of(article.document.text)
+        if by_section:
+            article, by_section = _under_headings(article)
         if asked:
             article = _narrowed(article, asked, length, BROAD if self.weighs_query else NARROW)
 
@@ -79,9 +82,7 @@ class Summarizer(ABC):
             focus = {"focus": article.focus.of(indices)} if article.focus and self.weighs_query else {}
             return self._select([article.sentences[index] for index in indices], length, **options, **focus)
 
-        if by_section and not article.document.sections:
-            article = article._replace(notices=[*article.notices, "The text has no headings to outline it by."])
-        if len(article.document.sources) > 1 or (by_section and article.document.sections):
+        if by_section or len(article.document.sources) > 1:
             summary = self._summary(article, length, _in_parts(article, length, select, by_section))
         else:
             summary = self._summary(article, length, select(range(len(article.kept)), length))
@@ -162,15 +163,31 @@ def _read(text: Text | Sequence[Text], skip_boilerplate: bool) -> _Article:
     return _Article(document, skipped, notices, kept, [document.sentences[index] for index in kept])
 
 
+def _under_headings(article: _Article) -> tuple[_Article, bool]:
+    """Without its sections' headings, which an outline shows anyway; and whether it can be outlined."""
+    document = article.document
+    body = {index for section in document.sections for index in section.indices} | set(range(document.preamble))
+    kept = [index for index in article.kept if index in body]
+    if not (kept and document.sections):
+        return article._replace(notices=[*article.notices, "The text has no headings to outline it by."]), False
+    skipped = article.skipped | {index: HEADING for index in article.kept if index not in body}
+    return article._replace(skipped=skipped, kept=kept, sentences=[document.sentences[index] for index in kept]), True
+
+
 def _narrowed(article: _Article, query: Query, length: Length, reach: Reach) -> _Article:
     """Only the passages that bear on the query. If there are none, all of it, with a notice."""
     counts = query.counts(article.sentences)
+    unread = query.counts([article.document.sentences[index] for index in article.skipped])
+    lacking = [term for term, found in enumerate(counts) if not found.any()]
+    absent = ", ".join(query.words[term] for term in lacking if not unread[term].any())
+    skipped = ", ".join(query.words[term] for term in lacking if unread[term].any())
+    notices = [f"Only skipped text, such as a title or a table, has these words: {skipped}."] * bool(skipped)
     if not counts.any():
-        return article._replace(notices=[*article.notices, NO_MATCH])
+        return article._replace(notices=[*article.notices, NO_MATCH, *notices])
+    notices += [f"The text doesn't have these words of the query: {absent}."] * bool(absent)
     indices, focus = passages(article.sentences, query, counts, length, reach)
-    missing = ", ".join(word for word, found in zip(query.words, counts.any(1), strict=True) if not found)
     return article._replace(
-        notices=article.notices + [f"The text doesn't have these words of the query: {missing}."] * bool(missing),
+        notices=article.notices + notices,
         kept=[article.kept[index] for index in indices],
         sentences=[article.sentences[index] for index in indices],
         focus=focus,

@@ -68,6 +68,8 @@ def select_in_parts(
         length = replace(length, sentences=count)
 
     def rank(indices: list[int], count: int) -> list[Step]:
+        if len(indices) == 1:
+            return [Step(indices[0], float(scores[indices[0]]))]
         return [Step(indices[step.index], step.score) for step in select(indices, Length(count)).steps]
 
     steps = _share(sentences, parts, length, rank, every_part=not focus)

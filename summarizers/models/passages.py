@@ -61,7 +61,7 @@ def _bm25(counts: Floats, sizes: NDArray[np.intp], radius: int) -> Floats:
     kernel = np.bartlett(2 * radius + 3)[1:-1]
 
     def windows(values: NDArray[np.number]) -> Floats:
-        return np.convolve(values, kernel)[radius : radius + len(sizes)]
+        return np.asarray(np.convolve(values, kernel)[radius : radius + len(sizes)], np.float64)
 
     lengths = windows(sizes)
     saturation = _K1 * (1 - _B + _B * lengths / lengths.mean())

@@ -124,21 +124,27 @@ class Document:
         if len(documents) == 1:
             return documents[0]
         sentences: list[Sentence] = []
-        sections, notices, sources, offset = [], [], set[str](), 0
-        for number, document in enumerate(documents, start=1):
+        sections, notices, sources, offset = [], [], set[str | None](), 0
+        for document in documents:
+            number = len(sources) + 1
             source = (document.sources[0] if document.sources else None) or f"Document {number}"
             source = f"{source} ({number})" if source in sources else source
             if not any(words(sentence.tokens) for sentence in document.sentences):
                 raise InputError(f"{source} has no words.")
-            sources.add(source)
+            is_joined = len(document.sources) > 1  # it then keeps its own sources and sections
+            sources.update(document.sources if is_joined else [source])
             first, block = len(sentences), sentences[-1].block + 1 if sentences else 0
             sentences += [
-                replace(one, start=one.start + offset, end=one.end + offset, block=one.block + block, source=source)
+                replace(
+                    one, start=one.start + offset, end=one.end + offset, block=one.block + block,
+                    source=one.source if is_joined else source,
+                )
                 for one in document.sentences
-            ]
-            sections.append(Section(document.title or source, 1, range(first, first + document.preamble)))
+            ]  # fmt: skip
+            if not is_joined:
+                sections.append(Section(document.title or source, 1, range(first, first + document.preamble)))
             sections += [
-                Section(one.heading, max(2, one.level), [first + index for index in one.indices])
+                Section(one.heading, max(1 if is_joined else 2, one.level), [first + index for index in one.indices])
                 for one in document.sections
             ]
             notices += [notice if source in notice else f"{source}: {notice}" for notice in document.notices]
