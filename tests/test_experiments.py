@@ -19,11 +19,12 @@ from training.experiments.main import training_sizes
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_shipped_results_are_of_the_shipped_checkpoints_and_text_path(name):
-    results, remedy = read_results(name), f"Stale: run `sumlens experiment {name} --data DIR`."
-    shipped = {model: checkpoint_hash(folder) for model, folder in registry.checkpoints_in(registry.SHIPPED).items()}
+def test_shipped_results_say_which_checkpoints_and_text_version_they_are_of(name):
+    """A figure may be of an earlier checkpoint. The pages then say so, from these stamps."""
+    results = read_results(name)
     assert 1 <= results.text_version <= TEXT_VERSION
-    assert results.checkpoints == ({} if EXPERIMENTS[name].trains or name == "position-genres" else shipped), remedy
+    assert set(results.checkpoints) <= set(registry.checkpoints_in(registry.SHIPPED))
+    assert bool(results.checkpoints) == (not EXPERIMENTS[name].trains and name != "position-genres")
     assert "/" not in results.command
 
 
