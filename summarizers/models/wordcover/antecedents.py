@@ -40,9 +40,10 @@ _SUBORDINATOR = _either("when while although though as if once because despite u
 _CONNECTIVE = _either("""
     but and or so yet also however then instead still meanwhile moreover furthermore therefore thus hence nevertheless
     nonetheless besides similarly likewise conversely consequently accordingly additionally otherwise again indeed
-    finally lastly secondly thirdly second_, third_, next_, later afterwards rather plus further_, specifically
+    finally lastly secondly thirdly second_, third_, fourth_, fifth_, next_, later afterwards rather plus further_, specifically
     in_addition as_a_result by_contrast in_contrast on_the_other_hand on_the_contrary for_example for_instance
     in_other_words in_particular in_fact in_turn even_so at_the_same_time to_this_end that_is_, that_said yes no_,
+    here_,(?!_we_|_i_)
 """)
 _THING = _either("""
     company firm group bank agency organi[sz]ation club team band party charity airline retailer manufacturer startup
@@ -82,7 +83,7 @@ _ANY_PERSON = re.compile(rf"\b{_PERSON}\b")
 _ANY_PLURAL = re.compile(r"\b(?:\w{2,}[^\Wsui]s|people|police|children|\w*men|staff|family|and|\w+one|\w+body|who)\b")
 _DEMONSTRATIVE = re.compile(
     rf"(?:\w+ ){{0,2}}?(?:(?:this|these|such|another|the (?:latter|former ,|two|same|above|other))"
-    rf"|(?<!\w )(?:that|those(?! who| with| of)|others|neither(?! .* nor )|both(?! (?:\w+ ){{1,4}}and )))"
+    rf"|(?<!\w )(?:that|those(?! who| with| of)|others?|neither(?! .* nor )|both(?! (?:\w+ ){{1,4}}and )))"
     rf" (?!(?:{_TIME}|{_PIECE}|as) )(\w+)?"
 )
 _DEFINITE = re.compile(rf"(?:\w+ ){{0,3}}?the (?:\d+ year old|(?:new )?({_THING})) (?!of |that |who |which |to |for )")
@@ -92,6 +93,7 @@ _NO_PERSON_AFTER = re.compile(r"in|at|on|the|from|near|into|a|an", re.IGNORECASE
 _FUNCTION_WORD = re.compile(
     rf"{_PREPOSITION}|{_SUBORDINATOR}|{_CONNECTIVE}|the|an?|i|we|you|he|she|they|it|his|her|their|its|my|our|this|that"
     r"|these|there|what|one|some|many|most|all|last|\w+(?:ing|ed|ly)|\w+day"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december"
 )
 _FARTHEST = 8  # sentences between a pronoun and the name that it stands for
 _RARE_WORD = 0.4  # the rarity from which a word near the start of a lower-case sentence is taken for a name

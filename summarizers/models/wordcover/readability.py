@@ -39,7 +39,7 @@ _OPENS_CAPTION = re.compile(r"pictured\b", re.IGNORECASE)
 _POINTS_AWAY = re.compile(
     r"(?<![(;] )(?<!\( see )\b(?:table|figure|fig|section|equation|eq|appendix|algorithm) \d\b(?! of the \w+ act| \()"
     r"|\b(?:as follows|the following|(?:next|previous|last) section"
-    r"|(?:shown|described|discussed|listed) (?:above|below))"
+    r"|(?:see|shown|described|discussed|listed) (?:above|below))"
 )
 _SYMBOL = re.compile(r"[={}|\\<>^_∈∑∏≤≥→]|https?:")
 
