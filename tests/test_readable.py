@@ -48,6 +48,10 @@ def picks(*arguments, **options):
         ("By contrast, Eastwick stayed open all night.", Kind.CONNECTIVE),
         ("Orsk blamed the wind for the delay.", Kind.SURNAME),
         ("On 17 January 2013, she was told to leave.", Kind.PRONOUN),
+        ("At the Port of Eastwick, they are still counting.", Kind.PRONOUN),
+        ("It's forced ferries to stay in.", Kind.PRONOUN),
+        ("We have moved them to the inner dock.", Kind.PRONOUN),
+        ("We find it hard to plan a crossing.", None),
         ("Other ports along the coast stayed open.", Kind.DEMONSTRATIVE),
         ("Here, the tide runs faster than anywhere.", Kind.CONNECTIVE),
         ("Here, we report how fast the tide runs.", None),
@@ -63,6 +67,11 @@ def test_what_a_sentence_needs(forecast, sentence, kind):
     need = Antecedents(sentences, found.reading, found.rarity).need(1)
     assert (need and need.kind) == kind
     assert need is None or 0 in need.sources
+
+
+def test_a_pronoun_looks_past_a_sentence_that_names_nobody(forecast):
+    found, sentences = forecast(f"{OPENING} The wind rose all night. He slept at the pier.", {})
+    assert Antecedents(sentences, found.reading, found.rarity).need(2).sources == (0,)
 
 
 def test_a_sentence_brings_the_one_that_it_needs_or_stays_out(forecast):

@@ -40,10 +40,10 @@ _SUBORDINATOR = _either("when while although though as if once because despite u
 _CONNECTIVE = _either("""
     but and or so yet also however then instead still meanwhile moreover furthermore therefore thus hence nevertheless
     nonetheless besides similarly likewise conversely consequently accordingly additionally otherwise again indeed
-    finally lastly secondly thirdly second_, third_, fourth_, fifth_, next_, later afterwards rather plus further_, specifically
+    finally lastly secondly thirdly second_, third_, fourth_, fifth_, next_, later afterwards rather plus
     in_addition as_a_result by_contrast in_contrast on_the_other_hand on_the_contrary for_example for_instance
     in_other_words in_particular in_fact in_turn even_so at_the_same_time to_this_end that_is_, that_said yes no_,
-    here_,(?!_we_|_i_)
+    further_, specifically here_,(?!_we_|_i_)
 """)
 _THING = _either("""
     company firm group bank agency organi[sz]ation club team band party charity airline retailer manufacturer startup
@@ -69,13 +69,20 @@ _LEAD_IN = re.compile(
 _OPENS_ON_CONNECTIVE = re.compile(rf'(?:" )?{_CONNECTIVE} |(?:[^ ]+ ){{1,5}}(?:also|, however|, too|instead) ')
 _EMPTY_IT = re.compile(
     r"it (?:is|was|s|has been|(?:may|might|can|could|will|would|should|must) (?:not )?be|seems|appears|remains"
-    r"|turns out|follows|takes|took|helps) (?:\w+ ){0,4}(?:that|to|whether|if|how|why|when|since) "
+    r"|turns out|follows|takes|took|helps) (?!\w+ed \w+s )(?:\w+ ){0,4}(?:that|to|whether|if|how|why|when|since) "
     r"|it (?:has )?(?:rain|snow)"
 )
 _EARLY_PRONOUN = re.compile(
     rf"(?:(?:{_PREPOSITION}|{_SUBORDINATOR}|{_CONNECTIVE}|all|some|many|most|one|both|each|there|here|today|\d+) )"
     r"{0,3}(he|she|they|it|his|her|their|its|him|them) "
 )
+# No noun comes before the pronoun in "We tested them" or "What does it mean". "We find it hard" needs none.
+_AFTER_A_VERB = re.compile(
+    r"(?:(?:i|we|you) (?:(?:can|could|will|would|should|must|may|have|had|do|did|n t|not|ll|ve|also|\w+ly) ){0,3}"
+    r"|(?:what|why|how|where) )(?!(?:make|made|making|find|found|think|thought|believe) it )"
+    rf"\w+ (?:{_PREPOSITION} )?(it|they|them|him) "
+)
+_OPENS_ON_PLACE = re.compile(r"(?:in|at|on|near) ")  # as in "At the Port of Leeds, they"
 _SPEECH_TAG = re.compile(rf'" (?:, )?(he|she|they) {_SAID} |, (he|she|they) {_SAID} $')
 _HUMAN = re.compile(r"\b(?:he|she|his|her|him)\b")
 _PLURAL = re.compile(r"\b(?:they|their|them)\b")
@@ -117,10 +124,7 @@ class Antecedents:
         if index == 0:
             return None
         if pronoun := self._pronoun(index):
-            anchor = index - 1
-            while anchor > max(0, index - _FARTHEST) and self._pronoun(anchor):
-                anchor -= 1
-            return Need(Kind.PRONOUN, (index - 1, anchor), self._subject(anchor) if _HUMAN.match(pronoun) else None)
+            return self._antecedent(index, pronoun)
         line = self._line(index)
         clause = _main_clause(line)
         if found := _DEMONSTRATIVE.match(line) or _DEMONSTRATIVE.match(clause):
@@ -129,6 +133,21 @@ class Antecedents:
         if found := _DEFINITE.match(clause):
             return Need(Kind.DEFINITE, (index - 1, 0), found[1] and stem(found[1]))
         return Need(Kind.CONNECTIVE, (index - 1,)) if _OPENS_ON_CONNECTIVE.match(line) else self._introduction(index)
+
+    def _antecedent(self, index: int, pronoun: str) -> Need:
+        """The nearest earlier sentence that can name what the pronoun stands for, or a run of pronouns back to it."""
+        earlier = range(index - 1, max(-1, index - 1 - _FARTHEST), -1)
+        naming = (place for place in earlier if not self._pronoun(place) and self._can_name(place, pronoun))
+        anchor = next(naming, index - 1)
+        sources = (index - 1, anchor) if self._pronoun(index - 1) else (anchor,)
+        return Need(Kind.PRONOUN, sources, self._subject(anchor) if _HUMAN.match(pronoun) else None)
+
+    def _can_name(self, index: int, pronoun: str) -> bool:
+        """Without capitals there is no telling, and "it" can stand for anything."""
+        sentence, nouns = self._sentences[index], _ANY_PERSON if _HUMAN.match(pronoun) else _ANY_PLURAL
+        if sentence.text.islower() or pronoun in ("it", "its"):
+            return True
+        return bool(nouns.search(self._line(index)) or _names(sentence.line))
 
     def _introduction(self, index: int) -> Need | None:
         """For a sentence that calls a little-known person by the surname alone."""
@@ -151,8 +170,13 @@ class Antecedents:
         line = self._line(index)
         for clause in (line.removeprefix('" '), _main_clause(line)):
             early = _EARLY_PRONOUN.match(clause)
-            if early and not _EMPTY_IT.match(clause, early.start(1)) and not self._has_name(index, early[1]):
-                return early[1]
+            if early and not _EMPTY_IT.match(clause, early.start(1)):
+                after_a_place = early[1] in ("they", "it") and _OPENS_ON_PLACE.match(line)
+                if after_a_place or not self._has_name(index, early[1]):
+                    return early[1]
+        early = _AFTER_A_VERB.match(line)
+        if early and not _EMPTY_IT.match(line, early.start(1)) and not self._has_name(index, early[1]):
+            return early[1]
         if tag := _SPEECH_TAG.search(line):
             return tag[1] or tag[2]
         if self._sentences[index].text.islower():
