@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sumlens.commands.evaluate_report import LEAD, Evaluation, as_text
-from summarizers.checkpoint import load_network
+from summarizers import load
 from summarizers.evaluation.corpus import read_corpus
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.records import Batch
@@ -20,9 +20,8 @@ from summarizers.evaluation.tables import Run
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.baselines import Lead
 from summarizers.models.length import Length, highest
-from summarizers.models.wordcover.network import WordCover
+from summarizers.models.wordcover.exported import ExportedWordCover
 from summarizers.models.wordcover.selection import Forecast, select
-from summarizers.registry import SHIPPED
 from summarizers.summary import Step
 from summarizers.text.document import Sentence
 
@@ -47,9 +46,9 @@ class Ablated(Summarizer):
 
 
 def main(corpus: Path) -> None:
-    network = load_network(SHIPPED / "wordcover").eval()
-    assert isinstance(network, WordCover)
-    forecast = lru_cache(maxsize=1)(network.forecast)  # the rules take each article in turn, so it is read once
+    model = load("wordcover")
+    assert isinstance(model, ExportedWordCover)
+    forecast = lru_cache(maxsize=1)(model.forecast)  # the rules take each article in turn, so it is read once
     settings, articles = EvalSettings(), list(read_corpus(corpus))
     systems = [*(Extractive(Ablated(name, forecast), settings) for name in RULES), Extractive(Lead(), settings)]
     found = [Batch([article]).records(systems, [Rouge()]) for article in articles]

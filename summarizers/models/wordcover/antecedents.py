@@ -23,6 +23,7 @@ class Kind(Enum):
     DEFINITE = auto()  # "the company"
     CONNECTIVE = auto()  # "by contrast"
     SURNAME = auto()  # "Orsk", who was introduced as "the harbour master, Jon Orsk"
+    DOUBTFUL = auto()  # "it", "they" or "them" further in, which usually stands for something in its own sentence
 
 
 class Need(NamedTuple):
@@ -132,7 +133,10 @@ class Antecedents:
             return Need(Kind.DEMONSTRATIVE, (index - 1,), noun if self._rarity.get(noun, 0) > _RARE_WORD / 2 else None)
         if found := _DEFINITE.match(clause):
             return Need(Kind.DEFINITE, (index - 1, 0), found[1] and stem(found[1]))
-        return Need(Kind.CONNECTIVE, (index - 1,)) if _OPENS_ON_CONNECTIVE.match(line) else self._introduction(index)
+        if _OPENS_ON_CONNECTIVE.match(line):
+            return Need(Kind.CONNECTIVE, (index - 1,))
+        doubtful = {"it", "they", "them"}.intersection(self._sentences[index].tokens)
+        return self._introduction(index) or (Need(Kind.DOUBTFUL, (index - 1,)) if doubtful else None)
 
     def _antecedent(self, index: int, pronoun: str) -> Need:
         """The nearest earlier sentence that can name what the pronoun stands for, or a run of pronouns back to it."""

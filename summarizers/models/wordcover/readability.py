@@ -23,6 +23,7 @@ UNMET = {
     Kind.PRONOUN: 0.08,
     Kind.DEMONSTRATIVE: 0.04,
     Kind.DEFINITE: 0.02,
+    Kind.DOUBTFUL: 0.02,
     Kind.CONNECTIVE: 0.015,
     Kind.SURNAME: 0.005,
 }
@@ -75,7 +76,8 @@ class Costs(NamedTuple):
         flaws = np.array([_flaws(sentence) for sentence in candidates.values()])
         gains = np.where(flaws < FRAGMENT, gains, np.minimum(gains, 0))  # A fragment states nothing.
         unmet = np.array([UNMET[need.kind] if need else 0.0 for need in needs])
-        return cls(flaws - gains, np.where(unmet > 0, BAD_OPENING, 0), together, unmet, _sources(candidates, needs))
+        opening = np.array([BAD_OPENING * bool(need and need.kind != Kind.DOUBTFUL) for need in needs])
+        return cls(flaws - gains, opening, together, unmet, _sources(candidates, needs))
 
     def of_needs(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
         """(set, candidate): the cost of its own unmet need, less that of the members' needs that it would meet."""
