@@ -16,13 +16,15 @@ from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.network import Network
+from summarizers.models.refresh import Refresh
+from summarizers.models.summarunner import SummaRuNNer
 from summarizers.models.wordcover.network import WordCover
 from summarizers.text.document import TEXT_VERSION
 from summarizers.text.vocabulary import Vocabulary
 
 _FILES = {CARD, WEIGHTS, VOCABULARY}
 NETWORKS: dict[str, type[Network]] = {
-    network.kind: network for network in (Extractor, BertExtractor, DeepChannel, WordCover)
+    network.kind: network for network in (Extractor, BertExtractor, DeepChannel, SummaRuNNer, Refresh, WordCover)
 }
 
 

@@ -25,6 +25,8 @@ _DESCRIPTIONS = {
     "transformer-pointer": "A Transformer reads the sentences; a pointer picks one at a time (Zhong et al.)",
     "deepchannel": "Picks the sentences that best account for the whole article, blind to their order (Shi et al.)",
     "deepchannel-nopenalty": "DeepChannel trained without the penalty meant to keep its attention sharp (Shi et al.)",
+    "summarunner": "Judges each sentence in turn by its content, salience, novelty and position (Nallapati et al.)",
+    "refresh": "A CNN and an LSTM rank the sentences, trained on rewards from ROUGE (Narayan et al.)",
     "lead": "The first sentences",
     "lexrank": "The sentences most like all the others (Erkan and Radev)",
     "oracle": "The sentences that best match a reference summary, which it needs",

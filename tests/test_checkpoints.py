@@ -29,14 +29,23 @@ def test_a_shipped_checkpoint_is_what_its_cpu_preset_makes(name, toy_corpus):
     card, (plan,) = cards.read_card(SHIPPED / name), plans([name], [toy_corpus], "cpu")
     config = checkpoint.load_network(SHIPPED / name).config
     assert asdict(config) | {"bert_width": 0} == asdict(plan.config) | {"bert_width": 0}
-    assert type(plan.settings)(**card["settings"] | {"start": None, "glove": None}) == plan.settings
+    settings = card["settings"] | {"start": None, "glove": None}
+    if name.startswith("deepchannel"):  # a short second stage, as docs/training.md says
+        settings |= {"epochs": plan.settings.epochs, "validations": plan.settings.validations}
+    assert type(plan.settings)(**settings) == plan.settings
     if plan.parent:
         assert card["start"]["sha256"] == cards.read_card(SHIPPED / plan.parent.name)["sha256"]
-    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 3.6e6)
+    assert sum(file.stat().st_size for file in (SHIPPED / name).iterdir()) < (10e6 if name == "wordcover" else 5e6)
 
 
-def test_the_shipped_checkpoints_are_under_40_mb():
-    assert sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 40e6
+def test_the_shipped_checkpoints_are_under_55_mb():
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 55e6
+
+
+def test_the_deepchannel_pair_differs_in_the_penalty_alone():
+    penalized, twin = (cards.read_card(SHIPPED / name) for name in ("deepchannel", "deepchannel-nopenalty"))
+    assert penalized["settings"] | {"penalty": 0} == twin["settings"] != penalized["settings"]
+    assert penalized["start"] == twin["start"]
 
 
 def test_saving_and_loading_changes_nothing(tmp_path, news):

@@ -18,9 +18,11 @@ from training.plan import plans
 from training.swaps import Overlaps, expected_gain, ranking_loss
 
 NAMES = ["lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel", "wordcover"]
+NAMES += ["summarunner"]
 ARTICLE = [list("abcd"), list("efgh"), list("aceg"), list("hhhh")]
 EXAMPLE = Example(ARTICLE, [list("abc"), list("efg")], oracle=[1, 0], matches=[0, 1])
 ONE_WORD = Example([["a"]], [["b"]], oracle=[0], matches=[0])
+NO_LOSS = [f"{term}_weight=0" for term in ("rouge", "ranking", "covered", "alignment")] + ["contrast=0", "penalty=0"]
 
 
 @pytest.fixture
@@ -84,15 +86,45 @@ def test_a_contrastive_pair_differs_in_one_sentence(build):
 
 
 def test_equations_4_and_6(build):
-    objective = build("deepchannel", "rouge_weight=0", "ranking_weight=0", "contrast=1", "penalty=0.1")
+    objective = build("deepchannel", *NO_LOSS, "contrast=1", "penalty=0.1")
     network, batch = objective.network, collate(objective, EXAMPLE)
-    document, positive, negative = (network.encode(batch[0])[indices] for indices in batch[1])
+    document, positive, negative = (network.encode(batch[0])[indices] for indices in batch[1][:3])
     (better, attention), (worse, _) = (
         network(network.pairs(document, s), torch.ones(1, 2).bool()) for s in (positive, negative)
     )
     contrast = -((0.5 + better).log().sum() - (0.5 + worse).log().sum())
     penalty = (attention[0].T @ attention[0] - 4 / 2 * torch.eye(2)).square().sum().sqrt()
     assert objective(*batch).item() == pytest.approx((contrast + 0.1 * penalty).item(), abs=1e-5)
+
+
+def test_a_reference_should_cover_its_sources_more_than_another_articles_does_and_draw_their_attention(build):
+    objective = build("deepchannel", *NO_LOSS, "covered_weight=2", "alignment_weight=3")
+    network, (sentences, contrasts, _) = objective.network, collate(objective, EXAMPLE)
+    vectors = network.encode(sentences)
+    (own, attention), (other, _) = (
+        network(network.pairs(vectors[contrasts.document], vectors[rows]), rows >= 0)
+        for rows in (contrasts.reference, contrasts.unrelated)
+    )
+    rise, (sources,) = (own - other)[0], contrasts.sources
+    assert sorted(sources.tolist()) == EXAMPLE.matches
+    covered = (1 - rise[:2]).square().mean() + rise[2:].square().mean()
+    expected = 2 * covered - 3 * attention[0, sources, [0, 1]].log().mean()
+    assert objective(sentences, contrasts, None).item() == pytest.approx(expected.item(), abs=1e-4)
+
+
+def test_the_paper_preset_starts_and_reads_as_the_authors_code_does(build):
+    objective = build("deepchannel", preset="paper")
+    network = objective.network
+    assert [layer.out_features for layer in (network.mix, *network.mlp[1::2])] == [1024, 256, 1]
+    assert network.gru.weight_hh_l0.std().item() == pytest.approx(0.01, rel=0.01)
+    assert network.mix.weight.std().item() == pytest.approx(math.sqrt(2 / 3072), rel=0.01)
+    assert not any(values.any() for name, values in network.named_parameters() if "bias" in name)
+    assert [network.is_long_enough(list(text)) for text in ("abcde", "abcd", "abcde:")] == [True, False, False]
+    assert objective(*collate(objective, Example(ARTICLE, [list("abc")], [0], [0]))).item() == 0
+
+    vectors = network.train().encode(network.batch(ARTICLE))[None]  # dropout reaches the MLP's input, and no further
+    first, second = (network.pairs(vectors, network.encode(network.batch(ARTICLE))[None]) for _ in range(2))
+    assert first.logits.equal(second.logits) and not first.hidden.equal(second.hidden)
 
 
 def test_wordcover_targets(build):
@@ -129,14 +161,14 @@ def test_the_gist_of_a_long_reference_is_its_decision_or_else_like_the_title():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_batchs_loss_is_the_mean_of_its_articles(build, name):
-    objective = build(name)
+    objective = build(name, *["covered_weight=0"] * (name == "deepchannel"))  # each would draw another negative
     both = objective(*collate(objective, EXAMPLE, ONE_WORD)).item()
     assert both == pytest.approx(
         np.mean([objective(*collate(objective, one)).item() for one in (EXAMPLE, ONE_WORD)]), abs=1e-3
     )
 
 
-@pytest.mark.parametrize("name", [*NAMES, "lstm-pointer-rl"])
+@pytest.mark.parametrize("name", [*NAMES, "refresh", "lstm-pointer-rl"])
 @pytest.mark.parametrize(("preset", "bf16"), [("paper", False), ("cpu", True)])
 def test_gradients_are_finite(build, name, preset, bf16, monkeypatch):
     monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its bf16 LSTM needs instructions that few CPUs have

@@ -6,10 +6,13 @@ import torch
 from safetensors.torch import load_file
 
 import summarizers
-from summarizers import InputError, cards
+from summarizers import InputError, cards, checkpoint
+from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig
+from summarizers.models.network import TrainedSummarizer
 from training import loop, shards, vectors
 from training.data import Corpus, TrainingData
 from training.examples import Example
+from training.initial import initial_network
 from training.plan import plans
 from training.recipes import RECIPES
 from training.run import make_accelerator, train
@@ -33,6 +36,40 @@ def test_each_model_learns_a_tiny_corpus(sumlens, toy_corpus, tiny_bert, tmp_pat
     card = cards.read_card(tmp_path / name)
     assert (card["seed"], card["world_size"], card["data"][0]["train"]) == (0, 1, 160)
     assert card["validation"] == max(card["history"], key=lambda scores: scores["rouge1"] + scores["rouge2"])
+
+
+def test_deepchannel_learns_a_tiny_corpus_from_its_papers_loss_alone(toy_corpus, tmp_path):
+    """With the authors' recipe, but narrower and at a higher rate. Lead and random picks score under 60."""
+    smaller = ["size=32", "mlp_size=32", "embedding_size=16", "word2vec_epochs=40"]
+    faster = ["batch_size=8", "epochs=6", "validations=1", "learning_rate=0.003"]
+    (plan,) = plans(["deepchannel"], [toy_corpus], "paper", [*smaller, *faster])
+    settings = plan.settings
+    assert settings.rouge_weight == settings.ranking_weight == settings.covered_weight == settings.alignment_weight == 0
+    (folder,) = train([plan], tmp_path, make_accelerator("cpu"))
+    assert cards.read_card(folder)["validation"]["rouge1"] > 90
+
+
+def test_deepchannel_gains_a_files_vectors_and_at_first_scores_as_before(toy_corpus, tmp_path, vocabulary):
+    start = DeepChannel(DeepChannelConfig(embedding_size=4, size=8), vocabulary)
+    checkpoint.save(tmp_path / "start", "start", start, {})
+    (tmp_path / "glove.txt").write_text("a 1 2 3\nb 3 2 0\nc 0 1 0\n")
+
+    def network(size):
+        changes = [f"start={tmp_path / 'start'}", f"glove={tmp_path / 'glove.txt'}", f"glove_size={size}"]
+        (plan,) = plans(["deepchannel"], [toy_corpus], "cpu", changes)
+        return initial_network(plan, None, tmp_path / "start", torch.device("cpu"))[0]
+
+    wider, text = network(6), "a b c d\n\nb b c h\n\ne f g a"
+    assert wider.config.embedding_size == 6 and wider.config.word_means
+    before = summarizers.load(tmp_path / "start").summarize(text).scores
+    assert TrainedSummarizer("wider", wider).summarize(text).scores == pytest.approx(before, abs=1e-6)
+    with pytest.raises(InputError, match="have 4 numbers; to add more, raise glove_size"):
+        network(4)
+
+
+def test_the_authors_rate_is_halved_after_five_epochs_of_ten(toy_corpus):
+    (plan,) = plans(["deepchannel"], [toy_corpus], "paper")
+    assert [loop._schedule(step, 10, plan.settings) for step in (0, 4, 5, 9)] == [1, 1, 0.5, 0.5]
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypatch):
@@ -78,6 +115,12 @@ def test_wide_vectors_are_projected_onto_their_main_directions(tmp_path, vocabul
     assert (c - a) / (b - a) == pytest.approx([5], abs=0.01)
 
 
+def test_vectors_can_be_kept_as_the_file_has_them(tmp_path, vocabulary):
+    (tmp_path / "glove.txt").write_text("a 1 2\nb 4 8\n")
+    table = vectors.glove(tmp_path / "glove.txt", vocabulary, rescale=False)
+    assert table[vocabulary.encode("ab")].tolist() == [[1, 2], [4, 8]]
+
+
 def test_a_bad_glove_line_is_named(tmp_path, vocabulary):
     (tmp_path / "glove.txt").write_text("a 1 2 3\nb 1 2\n")
     with pytest.raises(InputError, match="line 2: expected a word and 3 numbers"):
@@ -115,7 +158,7 @@ def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
     found = {plan.name: [corpus.name for corpus in plan.corpora] for plan in plans(["all"], [tmp_path], "cpu")}
     assert found.pop("wordcover") == ["cnndm", "meetings", "blogs"]
     assert [corpus.name for corpus in plans(["wordcover"], [tmp_path], "cpu")[0].main_points] == ["usnews", "blogs"]
-    assert list(found.values()) == [["cnndm"]] * 9
+    assert list(found.values()) == [["cnndm"]] * 11
 
 
 @pytest.mark.parametrize(("supported", "precision"), [(True, "bf16"), (False, "no")])

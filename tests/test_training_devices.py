@@ -22,9 +22,8 @@ from training.steps import steps_from
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
 SMALL = ["size=16", "embedding_size=16", "train_limit=24", "word2vec_epochs=1", "batch_size=5", "dropout=0"]
-each_objective = pytest.mark.parametrize(
-    "name", ["lstm-seqlab", "transformer-pointer", "deepchannel", "wordcover", "lstm-pointer-rl", "lstm-pointer-bert"]
-)
+OBJECTIVES = ["lstm-seqlab", "transformer-pointer", "deepchannel", "summarunner", "refresh", "wordcover"]
+each_objective = pytest.mark.parametrize("name", [*OBJECTIVES, "lstm-pointer-rl", "lstm-pointer-bert"])
 each_preset = pytest.mark.parametrize("preset", ["cpu", "paper"])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from summarizers import checkpoint
+from summarizers.errors import InputError
 from summarizers.models.bert_extractor import BertConfig, BertExtractor
 from summarizers.models.network import Network
 from summarizers.models.pretrained import load_encoder
@@ -30,12 +31,15 @@ def initial_network(
         start = checkpoint.load_network(origin)
         vocabulary, weights = start.vocabulary, start.state_dict()
         config = replace(config, **{key: value for key, value in asdict(start.config).items() if key not in STOPPING})
+        if settings.glove:
+            weights = _with_more_vectors(weights, vocabulary, Path(settings.glove), settings.glove_size)
+            config = replace(config, embedding_size=weights["embedding.weight"].shape[1], word_means=True)
     elif isinstance(config, BertConfig) and not config.keep_words:
         vocabulary = Vocabulary.commonest(Counter(), settings.vocabulary_size)
     else:
         vocabulary = vectors.count_vocabulary(data, settings.vocabulary_size)
         if settings.glove:
-            table = vectors.glove(Path(settings.glove), vocabulary, settings.glove_size)
+            table = vectors.glove(Path(settings.glove), vocabulary, settings.glove_size, settings.rescale_glove)
         else:
             table = vectors.word2vec(data, vocabulary, config.embedding_size, settings.word2vec_epochs)
         config, weights = replace(config, embedding_size=table.shape[1]), {"embedding.weight": torch.from_numpy(table)}
@@ -50,3 +54,17 @@ def initial_network(
         sample = (example.sentences[: settings.max_sentences] for example in islice(data, _CALIBRATION_ARTICLES))
         network.calibrate(list(sample))
     return network.cpu(), frozenset(weights if origin else ())
+
+
+def _with_more_vectors(
+    weights: dict[str, torch.Tensor], vocabulary: Vocabulary, path: Path, widest: int | None
+) -> dict[str, torch.Tensor]:
+    """A DeepChannel's weights with the file's vectors appended to its own. At first its GRU ignores them."""
+    own = weights["embedding.weight"]
+    if widest and widest <= own.shape[1]:
+        raise InputError(
+            f"The checkpoint's vectors have {own.shape[1]} numbers; to add more, raise glove_size above it."
+        )
+    more = torch.from_numpy(vectors.glove(path, vocabulary, widest and widest - own.shape[1]))
+    inputs = torch.nn.functional.pad(weights["gru.weight_ih_l0"], (0, more.shape[1]))
+    return weights | {"embedding.weight": torch.cat([own, more], 1), "gru.weight_ih_l0": inputs}

@@ -111,7 +111,7 @@ def _optimizer(objective: Objective, inherited: frozenset[str]) -> torch.optim.O
         (old, settings.inherited_rate, settings.weight_decay),
         ([vectors], settings.embedding_rate * (settings.inherited_rate if inherited else 1), 0.0),
     ]
-    return torch.optim.AdamW(
+    return (torch.optim.AdamW if settings.decoupled_decay else torch.optim.Adam)(
         [{"params": own, "peak": rate * settings.learning_rate, "weight_decay": decay} for own, rate, decay in groups],
         fused=True,
     )
@@ -119,7 +119,8 @@ def _optimizer(objective: Objective, inherited: frozenset[str]) -> torch.optim.O
 
 def _schedule(step: int, steps: int, settings: Settings) -> float:
     rising = (step + 1) / max(1, settings.warm_up * steps)
-    return min(rising, 1 - (1 - settings.final_rate) * step / steps)
+    falling = 1 - (1 - settings.final_rate) * step / steps
+    return min(rising, falling) / (2 if step >= settings.halve_after * steps else 1)
 
 
 def _move_toward(average: Network, network: Network, share: float) -> None:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.decoders import Pointer
 from summarizers.models.extractor import Articles, Extractor
+from summarizers.models.labeller import Labeller
 from summarizers.models.layers import NEVER
 from training.examples import Example
 from training.objectives import PADDING, Objective, padded, shuffled
@@ -19,7 +20,7 @@ from training.swaps import Overlaps, expected_gain
 class _OracleLabels(Objective):
     settings_type = OracleSettings
     settings: OracleSettings
-    network: Extractor
+    network: Extractor | Labeller
 
     def draw(self, example: Example, random: np.random.Generator) -> Example:
         return shuffled(example, self.settings.max_sentences, random) if self.settings.shuffle else example
@@ -35,10 +36,10 @@ class _OracleLabels(Objective):
 
 
 class Labelling(_OracleLabels):
-    """SeqLab: is each sentence in the oracle?"""
+    """SeqLab and SummaRuNNer: is each sentence in the oracle?"""
 
     def forward(self, articles: Articles, oracle: Tensor, overlaps: Overlaps | None) -> Tensor:
-        logits = self.network.decoder(self.network(articles)).float()
+        logits = self.network.label(articles).float()
         places = torch.arange(logits.shape[1], device=oracle.device)
         labels = (oracle[..., None] == places).any(1)
         entropy = nn.functional.binary_cross_entropy_with_logits
@@ -54,6 +55,8 @@ class Labelling(_OracleLabels):
 
 class Pointing(_OracleLabels):
     """Pointer: which sentence did the oracle take next, given those that it took before?"""
+
+    network: Extractor
 
     def forward(self, articles: Articles, oracle: Tensor, overlaps: Overlaps | None) -> Tensor:
         encoded, pointer = self.network(articles), self.network.decoder

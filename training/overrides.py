@@ -9,7 +9,7 @@ from summarizers.errors import InputError
 _LEAST = {"size": 2, "vocabulary_size": 20}  # for other whole numbers, 1
 _LEAST |= dict.fromkeys(["seed", "shortest", "word_counts", "bert_depth", "main_point_size"], 0)
 _ABOVE_ZERO = {"epochs", "pretrain_epochs", "main_point_epochs", "learning_rate", "clip", "temperature"}
-_SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight", "discount"}
+_SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight", "discount", "halve_after"}
 _CHOICES = {"bert_unit": ("tokens", "sentences"), "bert_context": ("article", "sentence")}
 
 

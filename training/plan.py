@@ -10,6 +10,7 @@ from typing import Any
 from summarizers import checkpoint
 from summarizers.errors import InputError
 from summarizers.evaluation.corpus import Columns
+from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.wordcover.network import WordCover
 from summarizers.registry import checkpoint_folder
@@ -80,7 +81,8 @@ def _plan(name: str, data: Sequence[Path], preset: str, changes: dict[str, Any],
         raise InputError(f"{name} needs a GloVe file: add --set glove=FILE.")
     if settings.glove and not Path(settings.glove).is_file():
         raise InputError(f"No such GloVe file: {settings.glove}.")
-    if settings.glove and (settings.start or not getattr(config, "keep_words", True)):
+    keeps_vectors = settings.start and recipe.network is not DeepChannel  # which appends the file's to its own
+    if settings.glove and (keeps_vectors or not getattr(config, "keep_words", True)):
         raise InputError(f"{name} has no use for a GloVe file: its vectors come from {settings.start or 'BERT'}.")
     if recipe.fixed.get("encoder") == "transformer" and config.size % config.heads:
         raise InputError(f"size ({config.size}) must be a multiple of heads ({config.heads}).")

@@ -12,6 +12,9 @@ _QUICK: Values = {"train_limit": 1500, "valid_limit": 100, "epochs": 1.0, "valid
 # Both papers use plain Adam at a fixed rate, on the corpus as it is, and fine-tune their word vectors.
 _PAPER: Values = {"warm_up": 0.0, "final_rate": 1.0, "weight_decay": 0.0, "averaging": 0.0}
 _PAPER |= {"reweight": 0.0, "embedding_rate": 1.0}
+# SummaRuNNer and Refresh, which ship with their papers' losses alone.
+_RIVAL: Values = {"glove_size": 64, "train_limit": 20_000, "valid_limit": 500, "batch_size": 16}
+_RIVAL |= {"epochs": 1.0, "validations": 2}
 
 
 def _presets(cpu: Values, paper: Values) -> Presets:
@@ -53,12 +56,32 @@ def reinforced(base: Presets) -> Presets:
 def deepchannel() -> Presets:
     cpu: Values = {"word_counts": 1024, "mlp_size": 32, "dropout": 0.0, "max_sentences": 40, "max_words": 40}
     cpu |= {"contrast": 0.05, "ranking_weight": 1.0, "rouge_weight": 100.0}
+    cpu |= {"embedding_size": 128, "glove_size": 128, "word_means": True}
+    # The paper's alpha of 0.001 is set against equation 4 alone. Beside these other losses it would do nothing.
+    cpu |= {"covered_weight": 8.0, "alignment_weight": 6.0, "penalty": 2.5}
     cpu |= {"batch_size": 8, "clip": 5.0, "epochs": 2.0, "validations": 4}
-    paper = _PAPER | {"vocabulary_size": 50_000, "embedding_size": 300, "size": 1024, "mlp_size": 1024}
-    # The paper gives a rate of 1e-5 and no batch size. Single articles would leave a GPU idle, so this takes 16, and
-    # scales Adam's rate by the root of that.
-    paper |= {"learning_rate": 4e-5, "clip": 5.0, "batch_size": 16, "bucket": 1, "epochs": 1.0, "validations": 10}
+    # What the DeepChannel authors' code does, which is not always what their paper says.
+    paper = _PAPER | {"vocabulary_size": 50_000, "embedding_size": 300}
+    paper |= {"embedding_rate": 0.0, "rescale_glove": False}
+    paper |= {"size": 1024, "mlp_size": 1024, "dropout": 0.3, "authors_init": True}
+    paper |= {"learning_rate": 1e-5, "halve_after": 0.5, "weight_decay": 1e-5, "decoupled_decay": False}
+    paper |= {"clip": 5.0, "batch_size": 1, "bucket": 1, "epochs": 10.0, "validations": 10}
+    paper |= {"max_sentences": 10_000, "max_words": 10_000, "shortlist": 10_000}  # nothing is cut short
+    # They keep sentences of over five tokens, one of which is the full stop.
+    paper |= {"shortest": 5, "authors_text": True, "shortest_reference": 2}
     return _presets(cpu, paper)
+
+
+def summarunner() -> Presets:
+    paper = _PAPER | {"vocabulary_size": 150_000, "embedding_size": 100, "size": 2 * 200, "position_size": 50}
+    paper |= {"max_sentences": 100, "positions": 100, "batch_size": 64, "learning_rate": 1e-3, "epochs": 5.0}
+    return _presets(_RIVAL, paper | {"validations": 20})
+
+
+def refresh() -> Presets:
+    paper = _PAPER | {"vocabulary_size": 150_000, "embedding_size": 200, "filters": 50, "size": 600}
+    paper |= {"max_sentences": 120, "batch_size": 20, "learning_rate": 1e-3, "epochs": 20.0}
+    return _presets(_RIVAL, paper | {"validations": 20})
 
 
 def wordcover() -> Presets:

@@ -11,9 +11,12 @@ from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.network import Network
+from summarizers.models.refresh import Refresh
+from summarizers.models.summarunner import SummaRuNNer
 from summarizers.models.wordcover.network import WordCover
 from training import presets
 from training.actor_critic import ActorCritic
+from training.best_extracts import BestExtracts
 from training.contrastive import Contrastive
 from training.data import Corpus
 from training.objectives import Objective
@@ -75,6 +78,8 @@ _BASES = {
     },
     "deepchannel": Recipe(DeepChannel, Contrastive, presets.deepchannel()),
     "deepchannel-nopenalty": Recipe(DeepChannel, Contrastive, presets.deepchannel(), fixed={"penalty": 0.0}),
+    "summarunner": Recipe(SummaRuNNer, Labelling, presets.summarunner()),
+    "refresh": Recipe(Refresh, BestExtracts, presets.refresh()),
     "wordcover": Recipe(WordCover, WordChances, presets.wordcover(), (NEWS, DOMAINS, GENRES), WITHOUT_LEADS),
 }
 _NAME = re.compile(r"(.+?)(?:-(glove|bert|transfer))?(-rl)?", re.DOTALL)

@@ -18,6 +18,7 @@ class Settings:
     word2vec_epochs: int = 4
     glove: str | None = None  # a file to start from, in place of word2vec
     glove_size: int | None = None  # wider vectors in that file are projected onto this many principal components
+    rescale_glove: bool = True  # centre the file's vectors and scale them to a deviation of 1
     embedding_rate: float = 0.0  # as a multiple of the learning rate; 0 freezes the word vectors
 
     start: str | None = None  # a checkpoint, by name or folder, whose vocabulary, shape and weights the run starts from
@@ -31,7 +32,9 @@ class Settings:
     learning_rate: float = 2e-3
     warm_up: float = 0.05  # share of the steps
     final_rate: float = 0.05  # the rate falls in a line to this share of itself
+    halve_after: float = 1.0  # the rate is halved after this share of the steps
     weight_decay: float = 0.01
+    decoupled_decay: bool = True  # as in AdamW; otherwise the decay joins the gradient, as in plain Adam
     clip: float = 2.0
     averaging: float = 0.1  # weights are a moving average over about this share of the steps so far; 0 for none
     validations: int = 6
@@ -55,7 +58,7 @@ class SentenceSettings(Settings):
 
 @dataclass(frozen=True)
 class OracleSettings(SentenceSettings):
-    """For Zhong et al.'s architectures."""
+    """For Zhong et al.'s architectures, and SummaRuNNer."""
 
     shuffle: bool = False  # each training article's sentences come in a random order, as in their Figure 2
 
@@ -71,6 +74,23 @@ class ContrastiveSettings(SentenceSettings):
     ranking_weight: float = 0.0
     temperature: float = 0.03  # of the ranking's target, in ROUGE from 0 to 1
     sharpness: float = 50.0  # scales a candidate's mean salience to a logit, for ranking_weight and rouge_weight
+    # The paper has 0 for both: it never shows the network a summary of something else, or says what should attend to
+    # what. The first weighs a loss on how far P(d | S) rises from another article's reference to the article's own,
+    # which should be 1 for the source of a reference sentence and otherwise 0. The second weighs the cross-entropy of
+    # each source's attention against the reference sentence that came from it.
+    covered_weight: float = 0.0
+    alignment_weight: float = 0.0
+    shortest_reference: int = 1  # sentences; an article with a shorter one adds nothing to the loss
+
+
+@dataclass(frozen=True)
+class RefreshSettings(Settings):
+    """For Refresh, which learns from samples of each article's best extracts."""
+
+    max_words: int = 100
+    best_sentences: int = 10  # extracts are made of the sentences that score highest on their own
+    longest_extract: int = 4  # sentences
+    best_extracts: int = 15  # the sample is drawn evenly from this many
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int)
     return table
 
 
-def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None) -> NDArray[np.float32]:
+def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None, rescale: bool = True) -> NDArray[np.float32]:
     """Vectors from a file in GloVe's text format, plain or gzipped. They keep the file's size, up to `widest`."""
     rows = {token: row for row, token in enumerate(vocabulary.tokens)}
     found: dict[int, NDArray[np.float32]] = {}
@@ -91,17 +91,20 @@ def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None) -> NDAr
     if not found:
         raise InputError(f"{path} has a vector for none of the corpus's words.")
     log.info("%s has vectors for %s of %s words.", path.name, f"{len(found):,}", f"{len(vocabulary):,}")
-    return _table(found, len(vocabulary), widest)
+    return _table(found, len(vocabulary), widest, rescale)
 
 
-def _table(found: dict[int, NDArray[np.float32]], rows: int, widest: int | None = None) -> NDArray[np.float32]:
-    """Centred and scaled to a deviation of 1, so that one learning rate suits every source. Other rows start small."""
+def _table(
+    found: dict[int, NDArray[np.float32]], rows: int, widest: int | None = None, rescale: bool = True
+) -> NDArray[np.float32]:
+    """Rescaling centres them at a deviation of 1, so that one rate suits every source. Other rows start small."""
     known = np.stack(list(found.values()))
-    known -= known.mean(0)
+    if rescale:
+        known -= known.mean(0)
     if widest and widest < known.shape[1]:
         _, components = np.linalg.eigh(known.T @ known)  # the columns, in order of rising variance
         known = known @ components[:, -widest:]
     table = np.random.default_rng(0).normal(0, 0.1, (rows, known.shape[1])).astype(np.float32)
-    table[list(found)] = known / max(known.std(), 1e-6)
+    table[list(found)] = known / max(known.std(), 1e-6) if rescale else known
     table[PAD] = 0
     return table

@@ -17,6 +17,8 @@ _COLOURS = {
     "transformer-pointer": "#d55e00",
     "deepchannel": "#cc79a7",
     "deepchannel-nopenalty": "#a8446b",
+    "summarunner": "#b07d4f",
+    "refresh": "#2a9db0",
     "lead": "#8c8c8c",
     "lexrank": "#999933",
     "oracle": "#aa4499",

@@ -26,6 +26,7 @@ from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding
 _OVERLAP_SCALE = 8  # cosines between sentences are mostly near 0.1
+_SIMILARITY_SCALE = 3  # those between their mean word vectors are near 0.3
 _AT_ONCE = 256  # sentences; bounds the memory of a greedy step, and of weighing a long article
 _ENCODED_AT_ONCE = 1024
 
@@ -35,10 +36,14 @@ class DeepChannelConfig:
     embedding_size: int = 64
     size: int = 128
     mlp_size: int = 64  # the second hidden layer is a quarter as wide
-    dropout: float = 0.3
+    dropout: float = 0.3  # on the MLP's input
     # The paper's 1,024-wide GRU has room to keep which words a sentence has, and a narrow one doesn't. Above 0, this
     # many hashed word counts are appended to its state, and their cosine joins the attention and the MLP's input.
     word_counts: int = 0
+    word_means: bool = False  # the same for the mean of its word vectors, which a paraphrase keeps and counts don't
+    # The authors' GRU starts with small random weights. A narrow one learns sooner if it starts as a running mean.
+    authors_init: bool = False
+    authors_text: bool = False  # all numbers are one token, and a sentence that ends in a colon counts as short
     floor: float = 0.5  # the authors sum log(floor + p), because equation 4 as printed has no lower bound
     shortest: int = 4  # words; shorter sentences are taken only when no other is left
     shortlist: int = 100  # a greedy step is quadratic, so it weighs at most this many sentences against as many
@@ -49,7 +54,7 @@ class Sentences(NamedTuple):
     lengths: Tensor
     places: Tensor  # where each sentence, in the order given, now is
     counts: Tensor  # (sentence, word_counts), in the order given
-    ended: Sequence[int]  # how many have, before each span and after the last; a tensor would have to be read back
+    ended: Sequence[int]  # ended[i]: how many sentences finish before span i; a tensor would have to be read back
 
 
 class Pairs(NamedTuple):
@@ -82,13 +87,19 @@ class DeepChannel(Network):
         super().__init__(config, vocabulary)
         self.dropout = nn.Dropout(config.dropout)
         self.gru = nn.GRU(config.embedding_size, config.size)
-        _remember_at_first(self.gru)
         self.mix = nn.Linear(3 * config.size, config.mlp_size)  # the MLP's first layer
         narrow = math.ceil(config.mlp_size / 4)
         self.mlp = nn.Sequential(nn.ReLU(), nn.Linear(config.mlp_size, narrow), nn.ReLU(), nn.Linear(narrow, 1))
         if config.word_counts:
             self.overlap_attention = nn.Parameter(torch.tensor(1.0))
             self.overlap_hidden = nn.Parameter(torch.randn(config.mlp_size) / 4)
+        if config.word_means:  # from zero, so that a trained network can gain them without a jolt
+            self.similarity_attention = nn.Parameter(torch.tensor(0.0))
+            self.similarity_hidden = nn.Parameter(torch.zeros(config.mlp_size))
+        if config.authors_init:
+            _init_as_authors(self)
+        else:
+            _init_as_running_mean(self.gru)
 
     def batch(self, sentences: Tokens) -> Sentences:
         lengths = np.array([len(sentence) for sentence in sentences])
@@ -96,6 +107,8 @@ class DeepChannel(Network):
         rows = np.full((len(sentences), lengths.max()), PAD)
         real = np.arange(lengths.max()) < lengths[order, None]
         tokens = [token for index in order for token in sentences[index]]
+        if self.config.authors_text:
+            tokens = ["0" if token[0].isdigit() else token for token in tokens]
         rows[real] = self.vocabulary.encode(tokens)
         counts = self._word_counts(tokens, rows[real], order.repeat(lengths[order]))
         ended = lengths[order].searchsorted(range(0, lengths.max() + _SPAN, _SPAN), "right").tolist()
@@ -112,15 +125,25 @@ class DeepChannel(Network):
         return counts / np.linalg.norm(counts, axis=1, keepdims=True).clip(min=1e-6)
 
     def encode(self, sentences: Sentences) -> Tensor:
-        """Equation 1: for each sentence the GRU's last state, and then any word counts."""
+        """Equation 1: for each sentence the GRU's last state, and then any word counts and mean word vector."""
         last, state = [], None
         for span, (first, end) in enumerate(pairwise(sentences.ended)):
             rows = sentences.rows[first:, span * _SPAN : (span + 1) * _SPAN]
-            states, state = self.gru(self.dropout(self.embedding(rows.T)), state)  # (token, sentence, size)
+            states, state = self.gru(self.embedding(rows.T), state)  # (token, sentence, size)
             ending = torch.arange(end - first, device=rows.device)
             last.append(states[(sentences.lengths[first:end] - 1) % _SPAN, ending])
             state = state[:, end - first :]
-        return torch.cat([self.dropout(torch.cat(last)[sentences.places]), sentences.counts], 1)
+        parts = [torch.cat(last)[sentences.places], sentences.counts]
+        if self.config.word_means:
+            parts.append(self._word_means(sentences.rows)[sentences.places])
+        return torch.cat(parts, 1)
+
+    @torch.no_grad()
+    def _word_means(self, rows: Tensor) -> Tensor:
+        """Unit vectors, with words weighed by their rank as in the counts. Padding and unknown words weigh nothing."""
+        weights = rows.clamp(min=UNKNOWN).log().square()
+        sums = nn.functional.embedding_bag(rows, self.embedding.weight, mode="sum", per_sample_weights=weights)
+        return nn.functional.normalize(sums, dim=1)
 
     def pairs(self, document: Tensor, summary: Tensor) -> Pairs:
         """Each summary sentence s against each document sentence d, from (article, d, size) and (article, s, size).
@@ -128,15 +151,29 @@ class DeepChannel(Network):
         The MLP's first layer, on [d; s; d * s], is linear in s. So attention can average its outputs in place of its
         inputs, and a pair costs the same however many summaries it is in.
         """
-        sizes = [self.config.size, self.config.word_counts]
-        (document, document_counts), (summary, summary_counts) = document.split(sizes, 2), summary.split(sizes, 2)
+        config = self.config
+        sizes = [config.size, config.word_counts, config.word_means * config.embedding_size]
+        (d, d_counts, d_means), (s, s_counts, s_means) = document.split(sizes, 2), summary.split(sizes, 2)
+        logits, hidden = s @ d.mT, self._first_layer(d[:, None], s[:, :, None])
+        if config.word_counts:
+            overlap = _OVERLAP_SCALE * (s_counts.detach() @ d_counts.detach().mT)
+            logits = logits + self.overlap_attention * overlap
+            hidden = hidden.addcmul(overlap[..., None], self.overlap_hidden)
+        if config.word_means:
+            similarity = _SIMILARITY_SCALE * (s_means.detach() @ d_means.detach().mT)
+            logits = logits + self.similarity_attention * similarity
+            hidden = hidden.addcmul(similarity[..., None], self.similarity_hidden)
+        return Pairs(logits, hidden)
+
+    def _first_layer(self, d: Tensor, s: Tensor) -> Tensor:
+        """(article, s, d, hidden), from (article, 1, d, size) and (article, s, 1, size)."""
+        if self.training and self.config.dropout:
+            kept = self.dropout(
+                torch.ones_like(d).repeat(1, 1, 1, 3)
+            )  # one mask for each d keeps the layer linear in s
+            return self.mix(kept * torch.cat(torch.broadcast_tensors(d, s, d * s), -1))
         of_document, of_summary, of_product = self.mix.weight.chunk(3, 1)
-        alone = (summary @ of_summary.T)[:, :, None] + (document @ of_document.T + self.mix.bias)[:, None]
-        logits, hidden = summary @ document.mT, alone + (summary[:, :, None] * document[:, None]) @ of_product.T
-        if not self.config.word_counts:
-            return Pairs(logits, hidden)
-        overlap = _OVERLAP_SCALE * (summary_counts.detach() @ document_counts.detach().mT)
-        return Pairs(logits + self.overlap_attention * overlap, hidden.addcmul(overlap[..., None], self.overlap_hidden))
+        return s @ of_summary.T + (d @ of_document.T + self.mix.bias) + (d * s) @ of_product.T
 
     def forward(self, pairs: Pairs, summary_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Equation 2: P(d | S) as (article, d), and the attention as (article, d, s)."""
@@ -228,8 +265,11 @@ class DeepChannel(Network):
             found.append(self.encode(Sentences._make([*(tensor.to(self.device) for tensor in tensors), ended])))
         return torch.cat(found)
 
+    def is_long_enough(self, tokens: Sequence[str]) -> bool:
+        return len(words(tokens)) >= self.config.shortest and not (self.config.authors_text and tokens[-1] == ":")
+
     def _long_enough(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        found = np.array([len(words(sentence.tokens)) >= self.config.shortest for sentence in sentences])
+        found = np.array([self.is_long_enough(sentence.tokens) for sentence in sentences])
         return found | ~found.any()  # if all are short, none is held back
 
     def _scores(self, document: Tensor, candidates: Tensor, summary: Pairs | None) -> np.ndarray:
@@ -250,8 +290,18 @@ def _stem_hash(token: str) -> int:
     return zlib.crc32(stem(token).encode(errors="replace"))
 
 
+def _init_as_authors(network: DeepChannel) -> None:
+    for name, parameter in network.named_parameters():
+        if "bias" in name:
+            nn.init.zeros_(parameter)
+        elif name.startswith("gru."):
+            nn.init.normal_(parameter, std=0.01)
+        elif name.startswith(("mix.", "mlp.")):
+            nn.init.kaiming_normal_(parameter)
+
+
 @torch.no_grad()
-def _remember_at_first(gru: nn.GRU) -> None:
+def _init_as_running_mean(gru: nn.GRU) -> None:
     """Start the GRU as a running mean of its words, over spans of 2 to 40 (Tallec and Ollivier 2018).
 
     With the usual start its last state holds only the last few words, and a small corpus is spent on unlearning that.

@@ -60,11 +60,28 @@ class Articles(NamedTuple):
     mask: Tensor  # (article, sentence)
 
 
-def token_windows(lengths: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def token_windows(lengths: Sequence[int], widest: int = max(WIDTHS)) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For sentences laid end to end: each token's window, with one past the last for padding, and where each starts."""
     ends = np.cumsum(lengths)
-    places = np.arange(ends[-1])[:, None] + np.arange(max(WIDTHS))
+    places = np.arange(ends[-1])[:, None] + np.arange(widest)
     return np.where(places < ends.repeat(lengths)[:, None], places, ends[-1]), ends - lengths
+
+
+def batch_articles(articles: Sequence[Tokens], vocabulary: Vocabulary, widest: int = max(WIDTHS)) -> Articles:
+    sentences = list(chain.from_iterable(articles))
+    rows = np.array([*vocabulary.encode(chain.from_iterable(sentences)), PAD])
+    windows, starts = token_windows([len(sentence) for sentence in sentences], widest)
+    mask = length_mask([len(article) for article in articles])
+    return Articles(torch.from_numpy(rows[windows]), torch.from_numpy(starts), mask)
+
+
+def encode_sentences(articles: Articles, embedding: nn.Embedding, cnn: SentenceCNN) -> Tensor:
+    """(sentence, size): each sentence on its own."""
+    if cnn.training or len(articles.starts) <= _CNN_SENTENCES or not articles.windows.is_cpu:
+        return cnn(embedding(articles.windows), articles.starts)
+    starts = articles.starts.split(_CNN_SENTENCES)
+    windows = articles.windows.tensor_split([int(some[0]) for some in starts[1:]])
+    return torch.cat([cnn(embedding(w), s - s[0]) for w, s in zip(windows, starts, strict=True)])
 
 
 class Extractor(Network):
@@ -91,25 +108,20 @@ class Extractor(Network):
         )
 
     def batch(self, articles: Sequence[Tokens]) -> Articles:
-        sentences = list(chain.from_iterable(articles))
-        rows = np.array([*self.vocabulary.encode(chain.from_iterable(sentences)), PAD])
-        windows, starts = token_windows([len(sentence) for sentence in sentences])
-        mask = length_mask([len(article) for article in articles])
-        return Articles(torch.from_numpy(rows[windows]), torch.from_numpy(starts), mask)
+        return batch_articles(articles, self.vocabulary)
 
     def sentences(self, articles: Articles) -> Tensor:
-        """(sentence, size): each sentence on its own."""
-        if self.training or len(articles.starts) <= _CNN_SENTENCES or self.device.type != "cpu":
-            return self.cnn(self.embedding(articles.windows), articles.starts)
-        starts = articles.starts.split(_CNN_SENTENCES)
-        windows = articles.windows.tensor_split([int(some[0]) for some in starts[1:]])
-        return torch.cat([self.cnn(self.embedding(w), s - s[0]) for w, s in zip(windows, starts, strict=True)])
+        return encode_sentences(articles, self.embedding, self.cnn)
 
     def forward(self, articles: Articles, **weights: float) -> Tensor:
         """(article, sentence, size): each sentence in its context."""
         sentences = pad_rows(self.dropout(self.sentences(articles)), articles.mask)
         settings = {key: getattr(self.config, key) for key in ("alpha", "beta", "window")} if self.options else {}
         return self.dropout(self.encoder(sentences, articles.mask, **settings | weights))
+
+    def label(self, articles: Articles) -> Tensor:
+        """SeqLab's (article, sentence) logits."""
+        return self.decoder(self(articles))
 
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         for name, value in options.items():

@@ -1,7 +1,7 @@
 """Small pieces that several networks use."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -39,6 +39,11 @@ def unpad_rows(padded: Tensor, mask: Tensor, count: int) -> Tensor:
     return padded.flatten(0, 1).index_select(0, cells)
 
 
+def masked_mean(rows: Tensor, mask: Tensor) -> Tensor:
+    """(group, row, size) to (group, size), over the rows where the mask is true."""
+    return (rows * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
 def group_max(rows: Tensor, members: Tensor, starts: Tensor) -> Tensor:
     """The maximum over each group of rows. Group g is members[starts[g]:starts[g + 1]]."""
     return nn.functional.embedding_bag(members, rows.float(), starts, mode="max")
@@ -47,12 +52,14 @@ def group_max(rows: Tensor, members: Tensor, starts: Tensor) -> Tensor:
 class BiLSTM(nn.Module):
     """A bidirectional LSTM over padded batches. Reversing each row by hand is much faster on a CPU than packing."""
 
+    rnn: ClassVar[type[nn.LSTM | nn.GRU]] = nn.LSTM
+
     def __init__(self, input_size: int, size: int, layers: int = 1) -> None:
         """`size` is that of the output, half of it from each direction."""
         super().__init__()
         inputs = [input_size] + [size] * (layers - 1)
-        self.forwards = nn.ModuleList(nn.LSTM(width, size // 2, batch_first=True) for width in inputs)
-        self.backwards = nn.ModuleList(nn.LSTM(width, size - size // 2, batch_first=True) for width in inputs)
+        self.forwards = nn.ModuleList(self.rnn(width, size // 2, batch_first=True) for width in inputs)
+        self.backwards = nn.ModuleList(self.rnn(width, size - size // 2, batch_first=True) for width in inputs)
 
     def forward(self, rows: Tensor, mask: Tensor) -> Tensor:
         cells = torch.arange(mask.numel(), device=mask.device).view_as(mask)
@@ -61,6 +68,10 @@ class BiLSTM(nn.Module):
             behind = _reorder(backwards(_reorder(rows, mirror))[0], mirror)
             rows = torch.cat([forwards(rows)[0], behind], -1)
         return rows  # (article, row, size)
+
+
+class BiGRU(BiLSTM):
+    rnn = nn.GRU
 
 
 def _reorder(rows: Tensor, cells: Tensor) -> Tensor:

@@ -24,6 +24,7 @@ _QUICK: Values = {"train_limit": 200, "valid_limit": 30, "epochs": 1.0, "pretrai
 _NEWS: Values = {"train_limit": 8000, "valid_limit": 1000, "max_sentences": 40, "positions": 40}
 _NEWS |= {"epochs": 2.0, "validations": 2}
 _PAPERS_LOSS: Values = {"rouge_weight": 0.0, "ranking_weight": 0.0, "contrast": 1.0}
+_PAPERS_LOSS |= {"covered_weight": 0.0, "alignment_weight": 0.0, "penalty": 0.001}
 _WORDCOVER: Values = {"max_sentences": 1500, "vocabulary_size": 16_000}  # the same word vectors as the others
 _BERT: Values = {"keep_words": False, "similarities": False, "bert_context": "article"}
 # The whole pointer learns, at about the paper's rate. Its new stop starts from nothing, and so learns faster.

@@ -13,7 +13,7 @@ from sumlens.views.inspection import heatmap, rows
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
 from sumlens.views.style import colour, counted, literal
-from summarizers import Summary, available
+from summarizers import Summary
 from summarizers.models.salience import Salience
 from summarizers.text.document import Document, Sentence
 
@@ -138,7 +138,7 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
         return
     note = (
         "The **penalty** is 0 when every row looks at just one column and the columns share the rows evenly; it grows "
-        "with the article's length. In the paper, a model trained without it left one column with no attention at all."
+        "with the article's length. Training with it makes each row sharper, and the columns' shares more even."
     )
     for _, other in others:
         if other.indices == first.indices:
@@ -148,8 +148,6 @@ def _findings(document: Document, found: Mapping[str, Salience]) -> None:
                 f"{other.shares.min():.0%} from the second, and they favour the same column in {same:,} of "
                 f"{len(first.indices):,} rows."
             )
-    if others and set(found) <= set(available()):
-        note += " The shipped pair also learned from ROUGE losses, which far outweigh the penalty."
     if others:
         note += " Each model has its own level of salience, so compare that within one model."
     st.caption(note)
