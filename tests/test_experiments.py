@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -93,6 +94,23 @@ def test_all_experiments_agree_with_evaluate_and_hold_no_text_or_path(sumlens, d
     assert [(row["pick"], row["words"]) for row in lengths if row["model"] == "lead"] == [(k, 7) for k in range(1, 7)]
     sizes = read_results("position-bias", Path("out")).tables["corpora"].rows
     assert [(row["corpus"], row["article_sentences"]) for row in sizes] == [("CNN", 8), ("Daily Mail", 8), ("BBC", 8)]
+
+
+def test_the_readers_experiment_scores_annotations_lengths_and_genres(sumlens, data, monkeypatch):
+    assert "needs readers/gum.jsonl.gz" in sumlens("experiment", "readers", "--data", data)[2]
+    monkeypatch.setattr(registry, "available", lambda: ["wordcover", "lead", "lexrank", "oracle"])
+    text = "The dam broke. Roads flooded. Schools shut. The army came."
+    rows = [{"article": text, "main_point": span, "mentions": [], "salience": {}} for span in ([0, 14], [44, 58])]
+    (data / "readers").mkdir()
+    (data / "readers/gum.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
+    shutil.copytree(data / "domains/bbc", data / "genres/wikipedia")
+    sumlens("experiment", "readers", "--data", data, "--out", "out")
+    tables = read_results("readers", Path("out")).tables
+    measured = {row["model"]: (row["main_point"], row["words"]) for row in tables["readers"].rows}
+    assert list(measured) == ["wordcover", "lead", "lexrank"] and measured["lead"] == (50, 7)
+    assert [(row["corpus"], row["article_words"]) for row in tables["lengths"].rows] == [("Wikipedia", 56)]
+    lengths = [(row["corpus"], row["length"]) for row in tables["genres"].rows]
+    assert lengths == [("Wikipedia", "21 words"), ("BBC", "1 sentence")]
 
 
 def test_more_kinds_of_text_cost_only_the_baselines(sumlens, data):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from summarizers.errors import InputError
 from summarizers.evaluation.results import Results, Table
 from summarizers.text.document import TEXT_VERSION
-from training.experiments import ablations, behaviour, channel, domains, main, seeds
+from training.experiments import ablations, behaviour, channel, domains, main, readers, seeds
 from training.experiments.lab import Lab
 from training.experiments.trials import as_typed
 
@@ -22,6 +22,7 @@ _HAS: dict[str, Callable[[Lab], object]] = {
     PRETRAIN: lambda lab: lab.trials.overrides.get("pretrain") or _HAS[DOMAINS_TRAIN](lab),
     GLOVE: lambda lab: lab.glove,
     GENRES: behaviour.other_corpora,
+    readers.ANNOTATED: lambda lab: (lab.data / readers.ANNOTATED).is_file(),
 }
 
 
@@ -38,6 +39,7 @@ class Experiment(NamedTuple):
 
 EXPERIMENTS = {
     "main": Experiment("Every model on every corpus", main.main),
+    "readers": Experiment("What a reader gets", readers.readers, (readers.ANNOTATED,)),
     "position-bias": Experiment("Positional bias", behaviour.position_bias),
     "position-genres": Experiment("Positional bias in more kinds of text", behaviour.position_genres, (GENRES,)),
     "repetition": Experiment("Repetition at six sentences", behaviour.repetition),
