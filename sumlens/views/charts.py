@@ -17,7 +17,7 @@ from summarizers.text.tokens import words
 
 MOST_COLUMNS = 80
 _LONGEST_TOOLTIP = 400  # characters
-_LABEL_WIDTH, _LEAST_CELL_WIDTH = 120, 10  # pixels
+_LABEL_WIDTH, _LEAST_CELL_WIDTH = 120, 14  # pixels
 _VOTES = "Picked by"
 
 
@@ -84,7 +84,7 @@ def show_agreement(document: Document, strips: Sequence[Strip]) -> None:
         base.transform_filter(alt.datum["Models that picked it"] > 0)
         .transform_aggregate(groupby=["Sentence", "Models that picked it"])
         .transform_calculate(Model=repr(_VOTES))
-        .mark_text(color="currentColor", fontWeight="bold", fontSize=14)
+        .mark_text(color="currentColor", fontWeight="bold", fontSize=13)
         .encode(text="Models that picked it:Q")
     )
     least_width = _LABEL_WIDTH + _LEAST_CELL_WIDTH * len(shown)  # a narrower screen scrolls

@@ -11,8 +11,8 @@ from sumlens import exports
 from summarizers.evaluation.results import Column
 
 _CHART_STYLE = """
-button { font: inherit; color: inherit; background: none; border: none; cursor: pointer; min-height: 2.5rem;
-         padding: 0; margin-right: 1rem; white-space: nowrap; }
+button { font: inherit; font-size: 0.875rem; color: inherit; background: none; border: none; cursor: pointer;
+         min-height: 2.5rem; padding: 0; margin-right: 1rem; white-space: nowrap; }
 button:hover { color: var(--st-primary-color); }
 """
 _CHART_BUTTONS = '<button value="svg">Chart as SVG</button><button value="png">Chart as PNG</button>'

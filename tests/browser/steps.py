@@ -36,7 +36,7 @@ def paste(page, text):
 
 
 def upload(page, name, content):
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "", "buffer": content})
 
 
 def lines(name, text, **arguments):

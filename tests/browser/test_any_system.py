@@ -69,6 +69,6 @@ def test_a_file_of_saved_summaries_joins_the_corpus_and_goes_on_to_compare(page,
     page.get_by_role("tab", name="Where models differ").click()
     page.get_by_role("combobox", name="First").click()
     page.get_by_role("option", name="Lowest score").click()
-    expect(page.locator(".sl-card .sl-new")).to_have_text("Zebras graze")
+    expect(page.locator(".sl-card .sl-new")).to_have_text(["Zebras graze"])
     page.get_by_role("button", name="Open in Compare").click()
     expect(page.get_by_role("textbox", name="Another summary")).to_have_value("Zebras graze.")

@@ -110,6 +110,32 @@ def test_decoders_on_an_article_pasted_elsewhere(page, url):
     assert repeats.Value.tolist() == pytest.approx([row["rep1"], row["rep2"], row["rep3"], *repetition(six.text)])
 
 
+def test_the_replays_say_what_did_not_fit_and_where_the_pointer_stops(page, url, news):
+    page.goto(f"{url}/decoders")
+    page.get_by_role("combobox", name="Pointer").click()
+    page.get_by_role("option", name="lstm-pointer-rl", exact=True).click()
+    own, replay = summarizers.load("lstm-pointer-rl").summarize(news), page.get_by_test_id("stVegaLiteChart").first
+    page.get_by_text(f"Step {len(own.steps) + 1}", exact=True).click()
+    expect(page.get_by_text("The pointer stops")).to_be_visible()
+    expect(replay).to_contain_text(f"{own.stop_chances[-1]:.0%}")
+
+    free = summarizers.load("lstm-seqlab").summarize(news)
+    best = free.document.sentences[free.steps[0].index]
+    page.get_by_text("Paste or upload an article").click()
+    page.get_by_role("radio", name="Words").click()
+    page.get_by_role("spinbutton").fill(str(best.length - 1))
+    page.keyboard.press("Enter")
+    expect(replay).to_contain_text("too long")
+    page.get_by_text("Step 1", exact=True).click()
+    expect(page.get_by_text(f"has {best.length} words and doesn't fit")).to_be_visible()
+    first = summarizers.load("lstm-seqlab").summarize(news, words=best.length - 1).steps[0].index
+    expect(page.locator(".sl-card").last.locator("li")).to_have_text([free.document.sentences[first].line])
+
+    paste(page, "It rained hard. The council approved a new bridge over the river on Monday.")
+    page.get_by_role("link", name="Attention").click()
+    expect(page.get_by_text("Of this text's 2 sentences, only sentence 2 can be weighed")).to_be_visible()
+
+
 def test_markup_stays_text_in_labels_and_tooltips(page, url):
     short = MARKUP.removesuffix(" <img src=x>.") + "."  # a label has room for all of this
     page.goto(f"{url}/attention")

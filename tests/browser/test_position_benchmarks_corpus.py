@@ -8,6 +8,7 @@ from steps import MARKUP, lines, paste, serving, upload
 import summarizers
 from sumlens.samples import samples
 from summarizers.evaluation.metrics.rouge import rouge
+from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import read_results
 
 
@@ -121,6 +122,9 @@ def test_a_claim_leads_to_its_table_and_figure_1b_has_each_domain(page, url):
     row = page.locator(".sl-beside tr").filter(has_text="α=1, β=0")
     expect(row.locator(".sl-ours").first).to_contain_text(f"{content_only['rouge1']:.2f}")
     expect(row.locator(".sl-theirs")).to_have_text(["37.90", "15.69", "34.31"])
+    choose(page, "Experiment", f"{read_results('out-of-domain').title}: {originals()['out-of-domain'].source}")
+    expect(page.get_by_text("The paper has no such figure")).to_be_visible()
+    expect(page.locator(".sl-beside").last).not_to_contain_text("Published")
 
     page.get_by_role("link", name="Position").click()
     page.get_by_role("tab", name="Pointer against SeqLab").click()
@@ -195,6 +199,7 @@ def test_compare_gets_the_reference_that_scored_and_back_finds_the_same_row(page
     choose(page, "Against", "deepchannel")
     expect(names).to_have_text(["lead", "deepchannel", "Reference 2 of 2"])
     widest = note.text_content()
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(1)  # the table of the pair before has gone
     page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 3.5 * 35})
     expect(note).not_to_have_text(widest)
     chosen = note.text_content()
@@ -207,6 +212,23 @@ def test_compare_gets_the_reference_that_scored_and_back_finds_the_same_row(page
     page.go_back()
     expect(names).to_have_text(["lead", "deepchannel", "Reference 2 of 2"])
     expect(note).to_have_text(chosen)
+
+
+def test_a_corpus_ranks_nothing_by_a_column_that_holds_no_summaries(page, url):
+    text = "The river rose, and fast. Boats broke loose from the quay. Nobody was hurt."
+    rows = [{"article": text, "summary": "河水在夜间上涨。", "gist": "The river rose."}] * 2
+    page.goto(f"{url}/corpus")
+    upload(page, "river.jsonl", "\n".join(map(json.dumps, rows)).encode())
+    expect(page.get_by_text("so the models can't be compared")).to_be_visible()
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(0)
+    page.get_by_text("Name the columns", exact=True).click()
+    choose(page, "Summary column", "gist")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
+    with page.expect_download() as download:
+        page.locator(".st-key-csv-ranking").get_by_role("button").click()
+    assert pd.read_csv(download.value.path()).set_index("model").words["lead"] == len(text.split())
+    choose(page, "Article column", "gist")
+    expect(page.get_by_text("the summary is the article itself")).to_be_visible()
 
 
 def test_a_reload_says_that_the_corpus_is_gone_unless_it_was_closed(page, url):
