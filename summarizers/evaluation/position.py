@@ -12,7 +12,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import entr
 
 from summarizers.evaluation.bootstrap import resampled_means
 from summarizers.summary import Summary
@@ -44,7 +43,12 @@ def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
 
     A resample has fewer distinct articles and so a lower entropy. The interval is moved up by that mean shortfall.
     """
-    value = entr(first_shares.mean(0)).sum()
-    resampled = entr(resampled_means(first_shares)).sum(1)
+    value = _entropy(first_shares.mean(0))
+    resampled = _entropy(resampled_means(first_shares))
     low, high = np.clip(np.percentile(resampled, [2.5, 97.5]) + value - resampled.mean(), 0, EVEN)
     return float(value), float(low), float(high)
+
+
+def _entropy(parts: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Over the last axis, in nats."""
+    return (parts * np.log(1 / np.where(parts > 0, parts, 1))).sum(-1)

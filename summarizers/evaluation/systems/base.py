@@ -41,12 +41,9 @@ class Extractive(System):
         return [Output(one.text, one) for one in self.settings.summarize_many(self.model, articles, documents)]
 
     def key(self, article: Article) -> Hashable:
-        return (
-            self.model,
-            self.settings.counts.of(article),
-            self.settings.skip_boilerplate,
-            self.settings.block_trigrams,
-        )
+        asked = self.settings
+        length = asked.counts.of(article), asked.words, asked.ratio
+        return self.model, length, asked.query, asked.skip_boilerplate, asked.block_trigrams
 
 
 class Saved(System):
