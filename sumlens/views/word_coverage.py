@@ -24,7 +24,7 @@ def show(summary: Summary) -> None:
         {"Sentences": ", ".join(str(index + 1) for index in found.indices), "Score": f"{100 * found.score:.1f}"}
         for found in summary.sets
     ]
-    note = "Expected ROUGE, less costs for fragments, near-duplicates and unexplained pronouns. The first won."
+    note = "Expected ROUGE, plus a gain for the main point, less costs for what reads badly alone. The first won."
     st.html(f'<div class="sl-name">Best sets</div><p class="sl-note">{note}</p>')
     st.table(rows, border="horizontal", hide_index=True)
 
