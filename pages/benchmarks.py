@@ -1,7 +1,7 @@
 """The measured results."""
 
 from sumlens.views import navigation
-from sumlens.views.benchmarks import claims, files, papers, rankings, readers, speed
+from sumlens.views.benchmarks import abstractive, claims, files, metrics, papers, rankings, readers, speed
 from sumlens.views.measured import tables
 
 navigation.begin_page(
@@ -15,6 +15,8 @@ views = {
     "Beside the papers": lambda: papers.show(main),
     "The papers' claims": claims.show,
     "Quality against speed": lambda: speed.show(main),
+    "Abstractive": abstractive.show,
+    "Metrics": metrics.show,
     "All tables": files.show,
 }
 navigation.tabs(views, "benchmarks-tab")

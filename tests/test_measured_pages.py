@@ -11,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 from sumlens.samples import samples
 from sumlens.views import results
+from sumlens.views.benchmarks import metrics
 from sumlens.views.benchmarks.speed import frontier
 from sumlens.views.corpus import source
 from sumlens.views.corpus.work import Work
@@ -91,7 +92,7 @@ def instead(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("page", "tabs"),
     [
-        ("benchmarks", ["Scores", "Beside the papers", "Quality against speed"]),
+        ("benchmarks", ["Scores", "Beside the papers", "Quality against speed", "Metrics"]),
         (
             "position",
             ["Where the best sentences lie", "Gain against bias", "Pointer against SeqLab", "Probe your article"],
@@ -115,6 +116,22 @@ def test_the_readers_tab_shows_each_table_with_its_intervals(instead):
     app = visit("benchmarks", {"benchmarks-tab": "Readers"})
     assert app.subheader.values == ["What readers get", "More"] and "From annotations." in said(app)
     assert [frame.value.iloc[0].tolist() for frame in app.dataframe] == [["lead", 45, "[36, 54]"]] * 2
+
+
+def test_the_metrics_tab_names_only_the_measures_that_clearly_beat_rouge():
+    rows = [
+        {"measure": name, "references": references, "rating": low + 0.1, "rating_low": low}
+        for name, references, low in [("A", "none", 0.01), ("B", "none", -0.01), ("C", "all: the mean", 0.2)]
+    ]
+    assert metrics.finding(rows, "rating").endswith(": C (mean of all) and A.")
+    assert metrics.finding(rows, "another").startswith("No measure")
+
+
+def test_the_abstractive_tab_has_each_systems_scores_and_time():
+    (table,) = markup(visit("benchmarks", {"benchmarks-tab": "Abstractive"}), "sl-grid")
+    found = read_results("abstractive").tables
+    for row, timed in zip(found["against"].rows, found["time"].rows, strict=True):
+        assert all(cell in table for cell in (row["model"], f">{row['support']:.1f}<", f">{timed['ms']:,.1f}<"))
 
 
 def test_figures_of_an_older_checkpoint_or_text_version_say_so(instead):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from summarizers.errors import InputError
 from summarizers.evaluation.results import Results, Table
 from summarizers.text.document import TEXT_VERSION
-from training.experiments import ablations, behaviour, channel, domains, main, readers, seeds
+from training.experiments import ablations, abstractive, behaviour, channel, domains, main, ratings, readers, seeds
 from training.experiments.lab import Lab
 from training.experiments.trials import as_typed
 
@@ -15,6 +15,7 @@ from training.experiments.trials import as_typed
 TRAIN, DOMAINS, DOMAINS_TRAIN = "cnndm/train*", "domains/NAME/test*", "domains/NAME/train*"
 PRETRAIN, GLOVE = "domains/NAME/train* or --set pretrain=CORPUS", "one file glove/*.txt or --set glove=FILE"
 GENRES = "genres/NAME/test* or headlines/NAME/test*"
+RATINGS = "ratings/NAME/test.jsonl"
 _HAS: dict[str, Callable[[Lab], object]] = {
     TRAIN: lambda lab: lab.news.can_train,
     DOMAINS: lambda lab: lab.domains,
@@ -23,6 +24,7 @@ _HAS: dict[str, Callable[[Lab], object]] = {
     GLOVE: lambda lab: lab.glove,
     GENRES: behaviour.other_corpora,
     readers.ANNOTATED: lambda lab: (lab.data / readers.ANNOTATED).is_file(),
+    RATINGS: lambda lab: any(lab.data.glob(ratings.FILES)),
 }
 
 
@@ -30,6 +32,7 @@ class Experiment(NamedTuple):
     title: str
     measure: Callable[[Lab], dict[str, Table]]
     needs: tuple[str, ...] = ()
+    in_all: bool = True  # otherwise it runs only when it is named
 
     @property
     def trains(self) -> bool:
@@ -44,6 +47,9 @@ EXPERIMENTS = {
     "position-genres": Experiment("Positional bias in more kinds of text", behaviour.position_genres, (GENRES,)),
     "repetition": Experiment("Repetition at six sentences", behaviour.repetition),
     "sentence-length": Experiment("Sentence length at six sentences", behaviour.sentence_length),
+    "metrics": Experiment("Each metric against people's ratings", ratings.metrics, (RATINGS,)),
+    # It downloads a model of 1.6 GB, which nobody should get unasked.
+    "abstractive": Experiment("An abstractive model beside ours", abstractive.abstractive, in_all=False),
     "seeds": Experiment("The spread over three seeds", seeds.seeds, (TRAIN,)),
     "domains": Experiment("Four architectures in each domain", domains.domains, (TRAIN, DOMAINS_TRAIN)),
     "shuffle": Experiment("Training on shuffled articles", ablations.shuffle, (TRAIN,)),
@@ -60,7 +66,9 @@ EXPERIMENTS = {
 def chosen(names: Sequence[str]) -> list[str]:
     if unknown := [name for name in names if name not in (*EXPERIMENTS, "all")]:
         raise InputError(f"Unknown experiment {unknown[0]!r}: choose from {', '.join(EXPERIMENTS)}, or all.")
-    return list(EXPERIMENTS if "all" in names else dict.fromkeys(names))
+    if "all" in names:
+        return [name for name, experiment in EXPERIMENTS.items() if experiment.in_all or name in names]
+    return list(dict.fromkeys(names))
 
 
 def lacking(name: str, lab: Lab) -> str | None:

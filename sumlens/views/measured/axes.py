@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import altair as alt
 import numpy as np
+import pandas as pd
 import streamlit as st
 from scipy.optimize import isotonic_regression
 
@@ -20,6 +21,23 @@ Layers = alt.LayerChart | alt.FacetChart
 def estimate(row: Row, key: str, title: str, form: str = ".2f") -> Row:
     """A chart's columns for a figure and its interval."""
     return {title: row[key], LOW: row[f"{key}_low"], HIGH: row[f"{key}_high"], INTERVAL: with_interval(row, key, form)}
+
+
+def interval_rows(data: pd.DataFrame, title: str, colours: alt.Color, more: str, *, zero: bool) -> Layers:
+    """A row for each name in the first column, with its `estimate` drawn and written. `more` joins the tooltip."""
+    names, low, high = data.iloc[:, 0], data[LOW].min(), data[HIGH].max()
+    room = high - low or 1
+    x = alt.X(f"{LOW}:Q", title=title).scale(domain=[low - room / 30, high + room / 30], nice=False, zero=False)
+    base = alt.Chart().encode(named_rows(names.name, names), tooltip=tooltips(names.name, INTERVAL, more))
+    two_lines = base.transform_calculate(lines=f"split(replace(datum['{INTERVAL}'], ' ', '|'), '|')")
+    layers = [
+        base.mark_rule(strokeWidth=3).encode(x.axis(tickCount=4), colours, x2=f"{HIGH}:Q"),
+        base.mark_circle(size=110, opacity=1).encode(colours, x=f"{title}:Q"),
+        two_lines.mark_text(x="width", dx=88, dy=-6, align="right", color=INK, fontSize=12).encode(text="lines:N"),
+    ]
+    if zero:
+        layers.append(alt.Chart().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0)))
+    return alt.layer(*layers, data=data).properties(height=alt.Step(36))
 
 
 def draw_wide(chart: Layers) -> None:

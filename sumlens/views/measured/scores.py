@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
 from sumlens.views.evaluation import COLUMNS, explained
 from sumlens.views.measured import tables
-from sumlens.views.measured.axes import GREY, HIGH, INK, INTERVAL, LOW, Layers, by_model, estimate, named_rows, tooltips
+from sumlens.views.measured.axes import Layers, by_model, estimate, interval_rows
 from sumlens.views.measured.tables import direction, distinct, interval, listed, with_interval
 from sumlens.views.style import counted, literal
 from summarizers.evaluation.metrics import METRICS, columns_of
@@ -86,24 +85,11 @@ def verdict(rows: Sequence[Row], metric: str) -> str:
 
 
 def _intervals(rows: Sequence[Row], key: str, title: str, form: str) -> Layers:
-    gain = key.endswith("_gain")
     data = pd.DataFrame(
         {"Model": row["model"], "Words a summary": round(row["words"])} | estimate(row, key, title, form)
         for row in rows
     )
-    low, high = data[LOW].min(), data[HIGH].max()
-    room = high - low or 1
-    x = alt.X(f"{LOW}:Q", title=title).scale(domain=[low - room / 30, high + room / 30], nice=False, zero=False)
-    models = distinct(rows, "model")
-    base = alt.Chart().encode(named_rows("Model", models), tooltip=tooltips("Model", INTERVAL, "Words a summary"))
-    two_lines = base.transform_calculate(lines=f"split(replace(datum['{INTERVAL}'], ' ', '|'), '|')")
-    layers = [
-        base.mark_rule(strokeWidth=3).encode(x.axis(tickCount=4), by_model(models), x2=f"{HIGH}:Q"),
-        base.mark_circle(size=110, opacity=1).encode(by_model(models), x=f"{title}:Q"),
-        two_lines.mark_text(x="width", dx=88, dy=-6, align="right", color=INK, fontSize=12).encode(text="lines:N"),
-    ]
-    zero = [alt.Chart().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0))] if gain else []
-    return alt.layer(*layers, *zero, data=data).properties(height=alt.Step(36))
+    return interval_rows(data, title, by_model(distinct(rows, "model")), "Words a summary", zero=key.endswith("_gain"))
 
 
 def grid(rows: Sequence[Row], metric: str) -> None:
