@@ -5,7 +5,7 @@ import pytest
 
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import read_results
-from training.experiments.claims import AT_LEAD, Claim, judge
+from training.experiments.claims import AT_LEAD, Claim, beats, judge
 from training.experiments.domains import _halves
 from training.experiments.seeds import labels, widest
 
@@ -32,6 +32,12 @@ def test_a_verdict_needs_to_clear_both_the_interval_and_the_seed_spread(gain, no
 @pytest.mark.parametrize(("lead", "note"), [(BASE + 0.1, AT_LEAD), (BASE - 2, "")])
 def test_models_that_sit_at_lead_make_the_test_too_small(lead, note):
     assert judge(A_BEATS_B, "ROUGE-1", [{"a": BASE + JITTER, "b": BASE, "lead": lead}], 0.2)["note"] == note
+
+
+@pytest.mark.parametrize(("untrained", "tested"), [(-1, True), (-0.05, False), (1, False)])
+def test_a_model_must_clearly_beat_every_control(untrained, tested):
+    values = {"a": BASE + JITTER, "random": BASE - 5, "untrained": BASE + untrained}
+    assert beats("a", ["random", "untrained"], values) == tested
 
 
 def test_corpora_count_alike_whatever_their_size():

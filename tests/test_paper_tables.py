@@ -1,7 +1,9 @@
 """The experiments that train their own models, on a toy corpus."""
 
 import json
+import re
 import shutil
+from itertools import filterfalse
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from sumlens.cli import main
 from summarizers.cards import read_card
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import read_results
-from training.experiments import designs, trials
+from training.experiments import channel, claims, designs, trials
 from training.experiments.catalogue import EXPERIMENTS
 from training.experiments.lab import Lab
 
@@ -43,9 +45,9 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert "Taking position away lowers the score" in capsys.readouterr().err
     results = {name: read_results(name, tmp_path / "out") for name in TRAINING}
 
-    # 21 for the seeds; then 12, 2, 4, 12, 1, 3, 12 and 3 more, and none for out-of-domain.
-    assert len(trained) == 70
-    assert main(["experiment", "shuffle", *command]) == 0 and len(trained) == 70
+    # 21 for the seeds; then 12, 2, 4, 12, 1, 3, 3, 3 and 3 more. No DeepChannel beats its controls, so none is rerun.
+    assert len(trained) == 64
+    assert main(["experiment", "shuffle", *command]) == 0 and len(trained) == 64
     for path in (tmp_path / "out").iterdir():
         assert str(data.parent) not in path.read_text()
     assert results["shuffle"].command.endswith(f"--set layers=1 --set bert={tiny_bert.name}")
@@ -57,9 +59,13 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert len({row(name, "training", model)["checkpoint"] for name, model in shared.items()}) == 1
     assert len({one["checkpoint"] for one in results["knowledge"].tables["training"].rows}) == 16
     assert "alpha=4.0" in row("disentangle", "training", "α=√d, β=1")["settings"]
-    assert row("data-efficiency", "scores", "wordcover, 4 articles")["training"] == 4
+    assert row("data-efficiency", "scores", "refresh, 4 articles")["training"] == 4
     assert row("reinforcement", "scores", "lstm-pointer-rl")["sentences"] == "own"
-    assert [plan.corpora[0].name for plan in trained if plan.name == "wordcover"] == ["cnndm"] * 3
+    for name in ("out-of-domain", "data-efficiency", "penalty"):
+        assert {claim["verdict"] for claim in results[name].tables["claims"].rows} == {"not tested"}
+        assert (
+            row(name, "scores", "random")["training"] == row(name, "scores", "deepchannel, untrained")["training"] == 0
+        )
     assert all(plan.settings.rouge_weight == 0 for plan in trained if plan.name == "deepchannel")
 
     claim = results["shuffle"].tables["claims"].rows[1]
@@ -76,6 +82,22 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     main(evaluate)
     (expected,) = json.loads(capsys.readouterr().out)
     assert row("out-of-domain", "recall75", "deepchannel")["rouge1"] == pytest.approx(expected["rouge1"], abs=2e-4)
+
+
+def test_with_a_file_of_vectors_the_verdicts_rest_on_the_authors_recipe(data, monkeypatch):
+    monkeypatch.setattr(claims, "beats", lambda *_: True)
+    lab = Lab(data, "quick", "cpu", [*TINY, "mlp_size=8", f"glove={data / 'glove/tiny.txt'}"])
+    found = channel.data_efficiency(lab)
+    ours, theirs = ({row["model"]: row["rouge1"] for row in found[key].rows} for key in ("scores", "authors-scores"))
+    authors, claim = "deepchannel, the authors' recipe", found["claims"].rows[0]
+    assert claim["difference"] == pytest.approx(ours[authors] - ours["summarunner, 40 articles"], abs=1e-3)
+    assert claim["verdict"] != "not tested" and claim["spread"] >= 0
+    assert theirs == ours  # the toy corpus has no numbers and no rare words
+    assert found["training"].rows[-1]["settings"].startswith("--preset paper ")
+
+
+def test_the_authors_scorer_makes_all_numbers_alike_and_all_rare_words(vocabulary):
+    assert channel.rebuilt("A zebra, 12 b.\nC 1974 yaks.", vocabulary) == "a unk 0 b\nc 0 unk\n"
 
 
 def test_a_run_is_keyed_by_its_data_and_not_by_where_that_lies(data, tmp_path):
@@ -107,7 +129,8 @@ def test_the_paper_preset_keeps_the_papers_settings(data):
 @pytest.mark.parametrize("name", originals())
 def test_each_published_figure_names_a_row_of_ours(name):
     tables, original = read_results(name).tables, originals()[name]
-    assert set(original.claims) <= {row["claim"] for row in tables["claims"].rows}
+    not_run = re.compile("tenth-|28,711|authors' recipe")  # they need the paper preset, or --set glove
+    assert set(filterfalse(not_run.search, original.claims)) <= {row["claim"] for row in tables["claims"].rows}
     for key, corpora in original.tables.items():
         ours = {row["model"] for row in tables[key].rows}
-        assert all(set(figures) <= ours for figures in corpora.values())
+        assert all(set(filterfalse(not_run.search, figures)) <= ours for figures in corpora.values())

@@ -29,7 +29,8 @@ def _scores(row: Row) -> Row:
 
 def _claim(row: Row) -> str:
     theirs = "" if row["published_difference"] is None else f"; the paper has {row['published_difference']:+.2f}"
+    spread = "" if row["spread"] is None else f", seed spread {row['spread']:.2f}"
     return (
         f"{row['text']}: {row['verdict']}.\n  {row['measure']} {row['difference']:+.2f} [{row['difference_low']:+.2f}, "
-        f"{row['difference_high']:+.2f}], seed spread {row['spread']:.2f}{theirs}. {row['note']}"
+        f"{row['difference_high']:+.2f}]{spread}{theirs}. {row['note']}"
     ).rstrip()

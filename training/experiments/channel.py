@@ -1,68 +1,175 @@
-"""Shi et al.'s experiments on DeepChannel. lstm-seqlab stands for their SummaRuNNer, which also labels sentences."""
+"""Shi et al.'s experiments: DeepChannel with its paper's loss, against SummaRuNNer, Refresh and two controls."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from summarizers import InputError, registry
+from summarizers import InputError, checkpoint, registry
 from summarizers.evaluation import tables
+from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.results import Column, Table
+from summarizers.evaluation.metrics.rouge import Rouge, rouge
+from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.tables import Run
+from summarizers.text.document import Document, summary_tokens
+from summarizers.text.tokens import words
+from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 from training.experiments import claims, seeds
-from training.experiments.claims import REP3, ROUGE1, Claim, by_rouge, judge
+from training.experiments.claims import REP3, ROUGE1, Claim, Measure, Values, judge
 from training.experiments.contest import Contest, at
-from training.experiments.designs import articles_in, on_so_many, plainly
+from training.experiments.controls import RANDOM, UNTRAINED, controls
+from training.experiments.designs import articles_in, on_so_many
 from training.experiments.lab import Lab
+from training.experiments.trials import Trial
 
-CHANNEL, LABELLER = "deepchannel", "lstm-seqlab"
-_MODELS = (CHANNEL, LABELLER, "lstm-pointer", "wordcover")
-_LARGEST = {"quick": 1000, "cpu": 28_711, "paper": 28_711}  # a tenth of CNN/DailyMail
+CHANNEL = "deepchannel"
+RIVALS = {"summarunner": "SummaRuNNer", "refresh": "Refresh"}
+_MODELS = (CHANNEL, *RIVALS)
+_AUTHORS = "deepchannel, the authors' recipe"
+_HUNDREDTH, _TENTH = 2871, 28_711  # of CNN/DailyMail's training split
+# The cpu preset's network is narrower here than the shipped one, and is validated and tested on fewer articles.
+_SMALL = {"size": 64, "batch_size": 8, "valid_limit": 200, "validations": 2}
+_TEST_ARTICLES, _DOMAIN_ARTICLES = 1000, 50
+# Three epochs of the authors' ten, at four articles a step, take about an hour on a CPU.
+_SHORT_TRIAL = {"epochs": 3.0, "validations": 3, "valid_limit": 200, "halve_after": 1.0}
+_SHORT_TRIAL |= {"batch_size": 4, "learning_rate": 3e-5}
 _ALPHAS = (0, 0.001, 0.01, 0.1)
-_HEATMAPS = 500  # articles
+_HEATMAPS = 300  # articles
 _ATTENTION = {"penalty": Column("Equation 5", 2), "least": Column("Least share, in percent", 2)}
 _BYTES = (75, 275)
 
 
-def _sizes(lab: Lab) -> tuple[int, int, int]:
-    most = articles_in(lab.news, _LARGEST[lab.preset])
-    if most < 3:
-        raise InputError(f"{lab.news.folder} has too few training articles to compare three sizes.")
-    return max(1, most // 100), max(2, most // 10), most
+class AuthorsRouge(Rouge):
+    """ROUGE on text rebuilt from vocabulary ids, in which all numbers match each other, and so do all rare words."""
+
+    def __init__(self, settings: EvalSettings, folder: Path) -> None:
+        """`folder` is the checkpoint whose vocabulary says which words are rare."""
+        super().__init__(settings)
+        self._vocabulary, self._identity = checkpoint.load_network(folder).vocabulary, checkpoint_hash(folder)
+
+    @property
+    def signature(self) -> str:
+        return f"{super().signature}|vocabulary:{self._identity}"
+
+    def score(self, article: Article, document: Document, summaries: Sequence[str]) -> list[list[float]]:
+        references = [rebuilt(reference, self._vocabulary) for reference in article.references]
+        return [rouge(rebuilt(summary, self._vocabulary), references) for summary in summaries]
+
+
+def rebuilt(text: str, vocabulary: Vocabulary) -> str:
+    def kept(word: str) -> str:
+        return "0" if word[0].isdigit() else "unk" if vocabulary.encode([word]) == [UNKNOWN] else word
+
+    return "".join(" ".join(map(kept, words(tokens))) + "\n" for tokens in summary_tokens(text))
+
+
+def _hundredth(lab: Lab) -> int:
+    """The number of training articles on which the verdicts rest."""
+    size = articles_in(lab.news, 1000 if lab.preset == "quick" else _HUNDREDTH)
+    if size < 2:
+        raise InputError(f"{lab.news.folder} has too few training articles to compare two sizes.")
+    return size
+
+
+def _trial(lab: Lab, model: str, size: int | None = None, **variable: object) -> Trial:
+    """On that many articles; or else on a hundredth of the corpus, and at the paper's size on all of it."""
+    if lab.preset == "paper":
+        return Trial(model, lab.news.folder, {}, {"train_limit": size, **variable})
+    trial = on_so_many(lab, model, size or _hundredth(lab))
+    small = _SMALL if lab.preset == "cpu" else {}
+    return replace(trial, setup=trial.setup | small, variable=trial.variable | variable)
+
+
+def _authors_trial(lab: Lab) -> Trial | None:
+    """It needs word vectors from a file, so it is run when one is named. The paper preset has only that recipe."""
+    if lab.preset == "paper" or not lab.trials.overrides.get("glove"):
+        return None
+    shorter = {"epochs": 1.0, "validations": 1, "valid_limit": 30} if lab.preset == "quick" else {}
+    return Trial(CHANNEL, lab.news.folder, _SHORT_TRIAL | shorter, {"train_limit": _hundredth(lab)}, preset="paper")
+
+
+def _contest(lab: Lab, trials: Mapping[str, Trial], judged: str) -> tuple[Contest, Run]:
+    """With the controls for the trial of that label, and its run on news."""
+    contest = Contest(lab, trials, controls(lab, trials[judged]))
+    return contest, contest.runs(lab.news, at(3), most=_TEST_ARTICLES)[0]
+
+
+def _verdict(
+    claim: Claim, measure: str, corpora: Sequence[Values], news: Run, model: str, spread: Callable[[], float]
+) -> Row:
+    """The seed spread takes more training, so it is measured only if the model beats the controls on news."""
+    if claims.beats(model, [RANDOM, UNTRAINED], ROUGE1.values(news)):
+        return judge(claim, measure, corpora, spread())
+    return claims.not_tested(claim, measure, corpora)
+
+
+def _news_spread(lab: Lab, models: Sequence[str], measure: Measure) -> float:
+    (run,) = seeds.reruns(lab, models, _trial).runs(lab.news, at(3), most=_TEST_ARTICLES)
+    return seeds.widest(models, [measure.values(run)])
 
 
 def data_efficiency(lab: Lab) -> dict[str, Table]:
-    """Table 4."""
-    sizes = _sizes(lab)
-    names = {model: [f"{model}, {size:,} articles" for size in sizes] for model in _MODELS}
-    trials = {name: on_so_many(lab, m, size) for m in _MODELS for name, size in zip(names[m], sizes, strict=True)}
-    contest, ours, theirs = Contest(lab, trials), names[CHANNEL], names[LABELLER]
-    run = contest.run(lab.news, at(3))
-    claimed = [
-        Claim("lead", f"On {sizes[2]:,} articles DeepChannel beats Lead", ours[2:], ["lead"]),
-        Claim("tenth", f"On {sizes[2]:,} articles it beats a sentence labeller", ours[2:], theirs[2:]),
-        Claim("hundredth", f"On {sizes[1]:,} articles it beats a sentence labeller", ours[1:2], theirs[1:2]),
-    ]
-    pair = [CHANNEL, LABELLER]
-    reruns = seeds.reruns(lab, pair, plainly).run(lab.news, at(3))
-    verdicts = by_rouge(claimed, [run], seeds.widest(pair, [ROUGE1.values(reruns)]))
-    claim = Claim("redundancy", "Its greedy extraction repeats itself less than the labeller", ours[2:], theirs[2:])
-    verdicts.append(judge(claim, REP3.name, [REP3.values(run)], seeds.widest(pair, [REP3.values(reruns)])))
-    return {"claims": claims.table(verdicts), "scores": contest.scores([run]), "training": contest.training()}
+    """Table 4. Only the paper preset has its tenth of the corpus."""
+    hundredth = _hundredth(lab)
+    sizes = {"hundredth": hundredth} | ({"tenth": articles_in(lab.news, _TENTH)} if lab.preset == "paper" else {})
+
+    def label(model: str, size: int) -> str:
+        return f"{model}, {size:,} articles"
+
+    trials = {
+        label(m, size): _trial(lab, m, size) for m in _MODELS for size in (max(1, hundredth // 10), *sizes.values())
+    }
+    authors = _authors_trial(lab)
+    judged = _AUTHORS if authors else label(CHANNEL, hundredth)
+    contest, run = _contest(lab, trials | ({_AUTHORS: authors} if authors else {}), judged)
+
+    def verdict(key: str, text: str, ours: str, theirs: str, measure: Measure = ROUGE1) -> Row:
+        claim, values = Claim(key, text, [ours], [theirs]), [measure.values(run)]
+        return _verdict(claim, measure.name, values, run, ours, lambda: _news_spread(lab, _MODELS, measure))
+
+    verdicts = []
+    for key, size in sizes.items():
+        ours, subject = judged if key == "hundredth" else label(CHANNEL, size), f"On {size:,} articles DeepChannel"
+        verdicts += [verdict(f"{key}-{m}", f"{subject} beats {RIVALS[m]}", ours, label(m, size)) for m in RIVALS]
+        if key == "tenth":
+            verdicts.append(verdict("tenth-lead", f"{subject} beats Lead", ours, "lead"))
+    text = "Its greedy extraction repeats itself less than SummaRuNNer"
+    verdicts.append(verdict("redundancy", text, judged, label("summarunner", hundredth), REP3))
+
+    found = {"claims": claims.table(verdicts), "scores": contest.scores([run])}
+    if authors or lab.preset == "paper":
+        found["authors-scores"] = _as_the_authors_score(contest, lab, contest.folders[judged])
+    return found | {"training": contest.training()}
+
+
+def _as_the_authors_score(contest: Contest, lab: Lab, folder: Path) -> Table:
+    scorer = AuthorsRouge(EvalSettings(), folder)
+    table = contest.scores(contest.runs(lab.news, at(3), most=_TEST_ARTICLES, scorer=scorer))
+    method = (
+        "ROUGE F1 on text in which all numbers are one word, and so are all words outside DeepChannel's vocabulary."
+    )
+    return replace(table, title="With the authors' scorer", method=method)
 
 
 def out_of_domain(lab: Lab) -> dict[str, Table]:
-    """Table 3. Below the paper's size, the models are data-efficiency's largest."""
-    contest = Contest(
-        lab, {m: plainly(lab, m) if lab.preset == "paper" else on_so_many(lab, m, _sizes(lab)[2]) for m in _MODELS}
-    )
+    """Table 3. Below the paper's size, the models are those of data-efficiency's verdicts."""
+    trials = {model: _trial(lab, model) for model in _MODELS}
+    contest, news = _contest(lab, trials | {CHANNEL: _authors_trial(lab) or trials[CHANNEL]}, CHANNEL)
     recalls = {
         f"recall{limit}": EvalSettings(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
     }
-    runs = [contest.runs(corpus, {**at(corpus.sentences), **recalls}) for corpus in lab.domains]
-    reruns = seeds.reruns(lab, [CHANNEL, LABELLER], plainly)
-    others = [reruns.runs(corpus, recalls) for corpus in lab.domains]
+    runs = [contest.runs(each, {**at(each.sentences), **recalls}, most=_DOMAIN_ARTICLES) for each in lab.domains]
+
+    @cache
+    def spread(key: str) -> float:
+        reruns = seeds.reruns(lab, _MODELS, _trial)
+        others = [reruns.runs(each, {key: recalls[key]}, most=_DOMAIN_ARTICLES)[0] for each in lab.domains]
+        return seeds.widest(_MODELS, list(map(ROUGE1.values, others)))
 
     found, verdicts = {"scores": contest.scores([own[0] for own in runs])}, []
     for place, (key, limit) in enumerate(zip(recalls, _BYTES, strict=True)):
@@ -72,38 +179,44 @@ def out_of_domain(lab: Lab) -> dict[str, Table]:
             "article's references. The difference from Lead is paired."
         )
         found[key] = replace(contest.scores(limited), title=f"Recall at {limit} bytes", method=method)
-        claim = Claim(
-            key, f"Out of domain, at {limit} bytes, DeepChannel beats a sentence labeller", [CHANNEL], [LABELLER]
-        )
-        spread = seeds.widest([CHANNEL, LABELLER], [ROUGE1.values(own[place]) for own in others])
-        verdicts.append(judge(claim, "ROUGE-1 recall", list(map(ROUGE1.values, limited)), spread))
+        values = list(map(ROUGE1.values, limited))
+        for rival, title in RIVALS.items():
+            text = f"Out of domain, at {limit} bytes, DeepChannel beats {title}"
+            claim = Claim(f"{key}-{rival}", text, [CHANNEL], [rival])
+            verdicts.append(_verdict(claim, "ROUGE-1 recall", values, news, CHANNEL, partial(spread, key)))
     return {"claims": claims.table(verdicts), **found, "training": contest.training()}
 
 
 def penalty(lab: Lab) -> dict[str, Table]:
     """Table 6, and Figures 3 and 4 over many articles."""
-    contest = Contest(lab, {f"α={alpha}": plainly(lab, CHANNEL, penalty=alpha) for alpha in _ALPHAS})
-    none, chosen, _, most = contest.folders
-    run = contest.run(lab.news, at(3))
-    claimed = [
-        Claim("helps", "The penalty at 0.001 raises the score", [chosen], [none]),
-        Claim("too-much", "At 0.1 it does worse than at 0.001", [chosen], [most]),
+    trials = {f"α={alpha}": _trial(lab, CHANNEL, penalty=alpha) for alpha in _ALPHAS}
+    none, chosen, _, most = trials
+    contest, run = _contest(lab, trials, chosen)
+    verdicts = [
+        _verdict(claim, ROUGE1.name, [ROUGE1.values(run)], run, chosen, partial(_news_spread, lab, [CHANNEL], ROUGE1))
+        for claim in (
+            Claim("helps", "The penalty at 0.001 raises the score", [chosen], [none]),
+            Claim("too-much", "At 0.1 it does worse than at 0.001", [chosen], [most]),
+        )
     ]
-    verdicts = by_rouge(claimed, [run], seeds.plain_spread(lab, [CHANNEL], at(3)))
 
-    weighed = {label: _weighed(lab, folder) for label, folder in contest.folders.items()}
-    reruns = {label: _weighed(lab, folder) for label, folder in seeds.reruns(lab, [CHANNEL], plainly).folders.items()}
+    weigh = cache(partial(_weighed, lab))
+
+    def values(folders: Mapping[str, Path], key: str) -> Values:
+        return {label: weigh(folder)[:, list(_ATTENTION).index(key)].tolist() for label, folder in folders.items()}
+
+    def spread(key: str) -> float:
+        return seeds.widest([CHANNEL], [values(seeds.reruns(lab, [CHANNEL], _trial).folders, key)])
+
     for claim in (
         Claim("penalty", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen]),
         Claim("least", "At 0.001 the least attended summary sentence gets more attention", [chosen], [none]),
     ):
-        column = list(_ATTENTION).index(claim.key)
-        values, others = (
-            {label: rows[:, column].tolist() for label, rows in each.items()} for each in (weighed, reruns)
-        )
-        verdicts.append(judge(claim, _ATTENTION[claim.key].label, [values], seeds.widest([CHANNEL], [others])))
+        measure, found = _ATTENTION[claim.key].label, [values(contest.folders, claim.key)]
+        verdicts.append(_verdict(claim, measure, found, run, chosen, partial(spread, claim.key)))
     rows = [
-        {"model": label, "articles": len(own)} | tables.estimates(_ATTENTION, own) for label, own in weighed.items()
+        {"model": label, "articles": len(weigh(folder))} | tables.estimates(_ATTENTION, weigh(folder))
+        for label, folder in contest.folders.items()
     ]
     method = (
         "Attention from each article to its reference summary. Equation 5 is lower when it is sharp and shared evenly. "

@@ -13,7 +13,8 @@ from summarizers.evaluation.records import Record
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.tables import ARTICLES, Run, with_interval
 
-HOLDS, REVERSED, NOISE = "holds", "reversed", "within noise"
+HOLDS, REVERSED, NOISE, NOT_TESTED = "holds", "reversed", "within noise", "not tested"
+AT_CONTROLS = "Its model does not beat both random picks and the untrained network."
 AT_LEAD = "Every model compared is level with Lead: the test was too small to tell."
 
 Values = Mapping[str, Sequence[float]]  # by model, one for each article of a corpus
@@ -71,6 +72,16 @@ def judge(
     )
 
 
+def beats(model: str, controls: Iterable[str], values: Values) -> bool:
+    """Whether its paired interval is above each of them."""
+    return all(_difference({model: 1, control: -1}, [values], [1])[1] > 0 for control in controls)
+
+
+def not_tested(claim: Claim, measure: str, corpora: Sequence[Values]) -> Row:
+    """The difference, for a claim whose model has learned too little for it to say anything."""
+    return judge(claim, measure, corpora, 0) | {"spread": None, "verdict": NOT_TESTED, "note": AT_CONTROLS}
+
+
 def by_rouge(claims: Iterable[Claim], runs: Sequence[Run], spread: float) -> list[Row]:
     corpora = list(map(ROUGE1.values, runs))
     return [judge(claim, ROUGE1.name, corpora, spread) for claim in claims]
@@ -101,4 +112,9 @@ def table(rows: list[Row]) -> Table:
         "A positive difference is in the claim's favour. It holds, or is reversed, only if its paired 95% interval "
         "misses zero and it is larger than the seed spread, which is the widest range of one model over three seeds."
     )
+    if any(row["verdict"] == NOT_TESTED for row in rows):
+        method += (
+            " It is not tested if its model's ROUGE-1 on news is not clearly above that of random picks, and that of "
+            "the best of eight untrained networks."
+        )
     return Table("The paper's claims", method, columns | {"verdict": Column("Verdict"), "note": Column("Note")}, rows)

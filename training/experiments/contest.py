@@ -9,16 +9,19 @@ from summarizers import registry
 from summarizers.cards import read_card
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
+from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.settings import EvalSettings
 from summarizers.evaluation.stamps import checkpoint_hash
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
+from summarizers.models.base import Summarizer
 from training.experiments.corpora import HeldOut
 from training.experiments.designs import TEST_ARTICLES
 from training.experiments.lab import Lab, job
 from training.experiments.trials import Trial, as_typed
 
 Lengths = Mapping[str, EvalSettings]  # by the name that tables give each
+Models = Mapping[str, tuple[Summarizer, str]]  # each with the identity under which its records are cached
 
 
 def at(sentences: int) -> Lengths:
@@ -32,22 +35,27 @@ def zhongs(lab: Lab) -> Lengths:
 
 
 class Contest:
-    def __init__(self, lab: Lab, trials: Mapping[str, Trial]) -> None:
+    def __init__(self, lab: Lab, trials: Mapping[str, Trial], controls: Models | None = None) -> None:
         """It trains them, unless that has been done. The keys name them in tables."""
-        self._lab, self._trials = lab, trials
+        self._lab, self._trials, self._controls = lab, trials, dict(controls or {})
         self.folders = dict(zip(trials, lab.trials.trained(trials.values()), strict=True))
         self.cards = {label: read_card(folder) for label, folder in self.folders.items()}
 
     def runs(
-        self, corpus: HeldOut, lengths: Lengths, baselines: Sequence[str] = ("lead",), most: int | None = None
+        self,
+        corpus: HeldOut,
+        lengths: Lengths,
+        baselines: Sequence[str] = ("lead",),
+        most: int | None = None,
+        scorer: Rouge | None = None,
     ) -> list[Run]:
-        """One for each length."""
+        """One for each length. `scorer` takes the place of the usual ROUGE."""
         lab = self._lab
-        models = {name: (registry.load(name), name) for name in baselines}
+        models = {name: (registry.load(name), name) for name in baselines} | self._controls
         for label, folder in self.folders.items():
             models[label] = registry.load(folder, lab.trials.device), checkpoint_hash(folder)
         jobs = {
-            length: {label: job(*model, self._settings(label, settings)) for label, model in models.items()}
+            length: {label: job(*model, self._settings(label, settings), scorer) for label, model in models.items()}
             for length, settings in lengths.items()
         }
         limit = TEST_ARTICLES[lab.preset]
@@ -82,11 +90,12 @@ class Contest:
             self._lab.note(trial.corpus / "train", card["data"][0]["sha256"], self._articles(label))
             for other in card.get("pretraining", {}).get("data", []):
                 self._lab.note(Path(f"pre-training on {other['corpus']}"), other["sha256"], other["train"])
+            preset = ["--preset", trial.preset] if trial.preset else []
             rows.append(
                 {"corpus": corpus, "model": label, "training": self._articles(label), "parameters": card["parameters"]}
                 | {"validation": card["validation"]["rouge1"], "hardware": card["hardware"]}
                 | {"checkpoint": checkpoint_hash(self.folders[label])}
-                | {"settings": shlex.join(as_typed(self._lab.trials.changes(trial)))}
+                | {"settings": shlex.join([*preset, *as_typed(self._lab.trials.changes(trial))])}
             )
         columns = {"corpus": Column("Trained on")} | tables.MODEL | {"training": Column("Training articles")}
         columns |= {"parameters": Column("Parameters"), "validation": Column("Validation ROUGE-1", 2)}

@@ -25,7 +25,7 @@ _NEWS: Values = {"train_limit": 8000, "valid_limit": 1000, "max_sentences": 40, 
 _NEWS |= {"epochs": 2.0, "validations": 2}
 _PAPERS_LOSS: Values = {"rouge_weight": 0.0, "ranking_weight": 0.0, "contrast": 1.0}
 _PAPERS_LOSS |= {"covered_weight": 0.0, "alignment_weight": 0.0, "penalty": 0.001}
-_WORDCOVER: Values = {"max_sentences": 1500, "vocabulary_size": 16_000}  # the same word vectors as the others
+_CHANNEL: Values = {"embedding_size": 64, "word_means": False}  # the same word vectors as the others
 _BERT: Values = {"keep_words": False, "similarities": False, "bert_context": "article"}
 # The whole pointer learns, at about the paper's rate. Its new stop starts from nothing, and so learns faster.
 _REINFORCED: Values = {"sees_repeats": False, "inherited_rate": 0.02}
@@ -54,14 +54,9 @@ def in_domain(lab: Lab, model: str, corpus: HeldOut, **variable: object) -> Tria
 
 def on_so_many(lab: Lab, model: str, articles: int) -> Trial:
     """The fewer the articles, the more passes over them, so that each size has steps enough. Validation picks one."""
-    epochs = max(1.0, round(2 * math.sqrt(8000 / articles)))
-    amount: dict[str, Values] = {
-        "quick": {},
-        "cpu": {"epochs": epochs, "validations": 3},
-        "paper": {"epochs": 10 * epochs, "validations": 30},  # the papers' learning rates are far lower
-    }
     trial = plainly(lab, model, train_limit=articles)
-    return replace(trial, setup=trial.setup | amount[lab.preset])
+    amount = {"epochs": max(1.0, round(2 * math.sqrt(2871 / articles)))} if lab.preset == "cpu" else {}
+    return replace(trial, setup=trial.setup | amount)
 
 
 def articles_in(corpus: HeldOut, most: int) -> int:
@@ -72,7 +67,7 @@ def articles_in(corpus: HeldOut, most: int) -> int:
 def _setup(lab: Lab, model: str, more: Values | None = None) -> Values:
     if lab.preset == "paper":
         return {}
-    values = _NEWS | (_WORDCOVER if model == "wordcover" else {})
+    values = _NEWS | (_CHANNEL if model == "deepchannel" else {})
     if model.endswith("-rl"):
         values |= _REINFORCED
     elif model.endswith("-transfer"):

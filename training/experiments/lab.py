@@ -24,13 +24,13 @@ from training.experiments.trials import Trials
 Jobs = Mapping[str, Job]  # by model
 
 
-def job(model: Summarizer, identity: str, settings: EvalSettings) -> Job:
+def job(model: Summarizer, identity: str, settings: EvalSettings, scorer: Rouge | None = None) -> Job:
     """`identity` is a checkpoint's hash, or a baseline's name."""
-    return system_job(Extractive(model, settings), identity, settings)
+    return system_job(Extractive(model, settings), identity, settings, scorer)
 
 
-def system_job(system: System, identity: str, settings: EvalSettings) -> Job:
-    metrics = Rouge(settings), Repetition(settings)
+def system_job(system: System, identity: str, settings: EvalSettings, scorer: Rouge | None = None) -> Job:
+    metrics = scorer or Rouge(settings), Repetition(settings)
     key = identity, settings.signature, *(metric.signature for metric in metrics)
     return Job(key, lambda batch: batch.records([system], metrics)[0])
 

@@ -19,7 +19,10 @@ from training.run import make_accelerator, train
 
 _TRIAL_VERSION = 2  # raise it when a change to the code, or to a default, changes what training gives
 _PATHS = ("glove", "pretrain", "start", "bert")
-_ONLY_FOR: dict[str, str | tuple[str, ...]] = {"glove": ("-glove", "deepchannel"), "pretrain": "-transfer"}
+_ONLY_FOR: dict[str, str | tuple[str, ...]] = {
+    "glove": ("-glove", "deepchannel", "summarunner", "refresh"),
+    "pretrain": "-transfer",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Trial:
     setup: Values  # the experiment's changes to the preset, which --set overrides in turn
     variable: Values = field(default_factory=dict)  # what the experiment varies, which nothing overrides
     start: "Trial | None" = None
+    preset: str | None = None  # in place of the experiment's
 
 
 class Trials:
@@ -50,7 +54,8 @@ class Trials:
         changes = self.changes(trial)
         if trial.start:
             changes["start"] = self.trained([trial.start])[0]
-        return plans([trial.model], [trial.corpus], self._preset, [f"{k}={v}" for k, v in changes.items()])[0]
+        preset = trial.preset or self._preset
+        return plans([trial.model], [trial.corpus], preset, [f"{k}={v}" for k, v in changes.items()])[0]
 
     def trained(self, trials: Iterable[Trial]) -> list[Path]:
         """Each one's checkpoint."""

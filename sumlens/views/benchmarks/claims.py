@@ -24,13 +24,15 @@ def show() -> None:
     counts = Counter(row["verdict"] for rows in claims.values() for row in rows)
     st.markdown(
         f"We trained the models of {len(papers)} of the papers' experiments anew, at a small size. Of the "
-        f"{counts.total()} claims that those test, **{counts['holds']} hold**, **{counts['reversed']} are reversed** "
-        f"and **{counts['within noise']} are within noise**. A verdict at this size doesn't refute one at the papers'."
+        f"{counts.total()} claims behind them, **{counts['holds']} hold**, **{counts['reversed']} are reversed**, "
+        f"**{counts['within noise']} are within noise** and **{counts['not tested']} are not tested**. "
+        "A verdict at this size doesn't refute one at the papers'."
     )
     st.caption(
         "Unless a claim names the paper's loss, Zhong et al.'s architectures also learn from ROUGE, without which "
-        "small ones don't beat Lead. Reinforcement learning and Shi et al.'s tables use the papers' losses alone, and "
-        "with that our small DeepChannel is far under Lead. docs/claims.md has the method."
+        "small ones don't beat Lead. Reinforcement learning and Shi et al.'s tables use the papers' losses alone. "
+        "A claim is not tested if its model doesn't beat random picks and its own untrained network. "
+        "docs/claims.md has the method."
     )
     name = st.selectbox(
         "Experiment", [_EVERY, *papers], format_func=lambda name: headings.get(name, name), key="rebuilt",
@@ -64,9 +66,10 @@ def _table(groups: Mapping[str, Sequence[Row]]) -> str:
 def _row(row: Row, published: bool) -> str:
     figure = "no figure" if row["published_difference"] is None else f"{row['published_difference']:+.2f}"
     theirs = f'<td class="sl-theirs">{figure}</td>' if published else ""
+    spread = "not measured" if row["spread"] is None else f"{row['spread']:.2f}"
     note = f"<br><small>{escape(row['note'])}</small>" if row["note"] else ""
     return (
         f'<tr><th>{escape(row["text"])}{note}</th><td class="{_SHADES.get(row["verdict"], "")}">{row["verdict"]}</td>'
         f'<td>{escape(row["measure"])}</td><td class="sl-ours">{with_interval(row, "difference", "+.2f")}</td>'
-        f'<td class="sl-ours">{row["spread"]:.2f}</td>{theirs}</tr>'
+        f'<td class="sl-ours">{spread}</td>{theirs}</tr>'
     )

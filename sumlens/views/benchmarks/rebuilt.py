@@ -27,7 +27,7 @@ def show(results: Results, original: Original) -> None:
     rows = [row for row in rows if row["corpus"] == corpus]
     drawn = [row for row in rows if row["model"] not in ("lead", "oracle")]
     lead = next(row for row in rows if row["model"] == "lead")
-    chart = _by_size if len({row["training"] for row in drawn}) > 1 else _gains
+    chart = _by_size if len({row["training"] for row in drawn} - {0}) > 1 else _gains
     title = f"{ROUGE_NAMES[metric]} over Lead"
     data = _frame(drawn, lead, metric, title)
     st.altair_chart(chart(data, title))
@@ -60,7 +60,7 @@ def _frame(rows: Sequence[Row], lead: Row, metric: str, title: str) -> pd.DataFr
 
 def _architecture(model: str) -> str:
     """Variants take its colour."""
-    return "-".join(model.split("-")[:2])
+    return "-".join(model.split(",")[0].split("-")[:2])
 
 
 def _tooltip(data: pd.DataFrame) -> list[alt.Tooltip]:
@@ -80,12 +80,17 @@ def _gains(data: pd.DataFrame, title: str) -> Layers:
 
 
 def _by_size(data: pd.DataFrame, title: str) -> Layers:
+    """The controls, which are not trained, are level lines."""
+    controls, data = (data[data["Training articles"].gt(0) == trained] for trained in (False, True))
+    level = alt.Chart(controls).encode(y=f"{title}:Q", tooltip=_tooltip(controls))
     sizes = sorted(data["Training articles"].unique().tolist())
     x = alt.X("Training articles:Q").scale(type="log", nice=False, padding=40).axis(values=sizes)
     base = alt.Chart().encode(x, by_model(data["Model"].unique().tolist(), legend=True))
     points = base.encode(tooltip=_tooltip(data))
     return alt.layer(
         alt.Chart(data[:1]).mark_rule(color=GREY, strokeDash=[4, 3]).encode(y=alt.datum(0)),
+        level.mark_rule(color=GREY, strokeDash=[1, 3]),
+        level.mark_text(color=GREY, dy=-7).encode(text="Variant:N"),
         base.mark_line().encode(alt.Y(f"{title}:Q", title=title).axis(tickCount=8)),
         base.mark_rule(strokeWidth=3).encode(y=f"{LOW}:Q", y2=f"{HIGH}:Q"),
         points.mark_circle(size=110, opacity=1).encode(y=f"{title}:Q"),
