@@ -11,7 +11,7 @@ from limits import peak
 from streamlit.testing.v1 import AppTest
 
 import summarizers
-from summarizers.evaluation.corpus import read_corpus
+from summarizers.corpora.corpus import read_corpus
 
 ARTICLES = 30
 

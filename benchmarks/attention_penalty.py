@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 import summarizers
+from summarizers.corpora.corpus import read_corpus
 from summarizers.evaluation.bootstrap import interval
-from summarizers.evaluation.corpus import read_corpus
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.base import Summarizer
 from summarizers.models.salience import Salience, summary_sentences

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from joblib import cpu_count
 
 import summarizers
-from summarizers.evaluation.corpus import read_corpus
+from summarizers.corpora.corpus import read_corpus
 from summarizers.models.base import Summarizer
 
 NAMES = ("wordcover", "lstm-pointer")

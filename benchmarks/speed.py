@@ -101,7 +101,7 @@ def measure(names: Sequence[str], texts: Sequence[str], earlier: Sequence[str]) 
 def main(corpus: Path, names: Sequence[str]) -> None:
     import torch  # not at the top, which every system's process runs
 
-    from summarizers.evaluation.corpus import read_corpus
+    from summarizers.corpora.corpus import read_corpus
     from training.experiments.speed import processor
 
     texts = [each.text for each in islice(read_corpus(corpus, need_references=False), ARTICLES + EARLIER_ARTICLES)]

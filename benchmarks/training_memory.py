@@ -18,7 +18,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from summarizers.evaluation.corpus import read_corpus
+from summarizers.corpora.corpus import read_corpus
 
 STEPS, BATCH, VALIDATION = 20, 32, 100
 LONG_WORD = re.compile(r"\b(?=[a-z]{9})")

@@ -11,7 +11,7 @@ from typing import Any
 
 from sumlens.commands.evaluate_report import LEAD, Evaluation, as_text
 from summarizers import load
-from summarizers.evaluation.corpus import read_corpus
+from summarizers.corpora.corpus import read_corpus
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.records import Batch
 from summarizers.evaluation.settings import EvalSettings

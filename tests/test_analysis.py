@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 import summarizers
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation import position, tables
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.repetition import repetition

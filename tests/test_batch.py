@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from sumlens.journal import journal
 from summarizers.files import staged
-from summarizers.journal import journal
 from summarizers.models.baselines import Lead
 
 ROWS = [{"id": number, "article": f"Rain fell on day {number}. Roads shut."} for number in range(6)]

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from summarizers import InputError
-from summarizers.evaluation import corpus
-from summarizers.evaluation.corpus import ColumnError, Columns, read_corpus, read_upload
+from summarizers.corpora import corpus
+from summarizers.corpora.corpus import ColumnError, Columns, read_corpus, read_upload
 
 CASES = Path(__file__).parent / "cases" / "files"
 HEADER = ["id", "domain", "article", "summary"]

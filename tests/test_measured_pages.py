@@ -21,7 +21,7 @@ from sumlens.views.measured.scores import verdict
 from sumlens.views.position.corpora import trends
 from sumlens.views.position.reordering import shuffled
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.copying import Copying
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.published import originals

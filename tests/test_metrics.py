@@ -3,7 +3,7 @@ import pytest
 import summarizers
 from sumlens.samples import samples
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics import METRICS, load_metric
 from summarizers.evaluation.records import Batch
 from summarizers.evaluation.systems.base import Saved

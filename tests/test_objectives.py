@@ -10,12 +10,12 @@ from torch import nn
 
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.network import TrainedSummarizer
-from training.actor_critic import returns
-from training.examples import Example
-from training.main_points import MainPoints, gist
-from training.objectives import shuffled
+from training.data.examples import Example
+from training.objectives.actor_critic import returns
+from training.objectives.base import shuffled
+from training.objectives.main_point import MainPoints, gist
+from training.objectives.swaps import Overlaps, expected_gain, ranking_loss
 from training.plan import plans
-from training.swaps import Overlaps, expected_gain, ranking_loss
 
 NAMES = ["lstm-seqlab", "lstm-pointer", "transformer-seqlab", "transformer-pointer", "deepchannel", "wordcover"]
 NAMES += ["summarunner"]

@@ -18,7 +18,7 @@ import summarizers
 from sumlens.parallel import workers
 from sumlens.parallel.job import Job, chunks
 from sumlens.samples import samples
-from summarizers.evaluation.corpus import Article, read_corpus
+from summarizers.corpora.corpus import Article, read_corpus
 from summarizers.models.base import Summarizer
 
 # sumlens with workers from the first chunk on. Lead does as TRAP says at article 70, and LOG gets each process's id.

@@ -14,10 +14,11 @@ import pyarrow.parquet
 import pytest
 
 from summarizers import InputError
-from summarizers.evaluation.corpus import Columns, read_corpus
-from summarizers.evaluation.formats.hub import hub_splits
-from training import cache, shards
-from training.data import Corpus, TrainingData
+from summarizers.corpora.corpus import Columns, read_corpus
+from summarizers.corpora.formats.hub import hub_splits
+from training import cache
+from training.data import shards
+from training.data.dataset import Corpus, TrainingData
 
 SIZES = {"train": 4, "valid": 2, "test": 3}
 
@@ -156,8 +157,8 @@ def test_the_datasets_library_on_a_local_folder(tmp_path):
     hub_copy(tmp_path / "copy", "data")
     code = """
 import datasets, pathlib
-from summarizers.evaluation.corpus import read_corpus
-from training.data import Corpus, TrainingData
+from summarizers.corpora.corpus import read_corpus
+from training.data.dataset import Corpus, TrainingData
 datasets.load_dataset("./copy").save_to_disk("saved")
 for path in map(pathlib.Path, ["hf:./copy", "saved"]):
     data = TrainingData([Corpus.at(path)], None, None)

@@ -11,8 +11,8 @@ from torch import nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.refresh import Refresh, RefreshConfig
 from summarizers.models.summarunner import SummaRuNNer, SummaRuNNerConfig
-from training.best_extracts import BestExtracts, best_extracts
-from training.examples import Example
+from training.data.examples import Example
+from training.objectives.refresh import BestExtracts, best_extracts
 from training.settings import RefreshSettings
 
 ARTICLE = [list("abcd"), list("efgh"), list("ace"), list("hhhhhhhhh")]

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from sumlens.samples import samples
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.records import Batch
 from summarizers.evaluation.settings import EvalSettings
 from summarizers.evaluation.systems import load_system

@@ -9,9 +9,10 @@ import summarizers
 from summarizers import InputError, cards, checkpoint
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig
 from summarizers.models.network import TrainedSummarizer
-from training import loop, shards, vectors
-from training.data import Corpus, TrainingData
-from training.examples import Example
+from training import loop
+from training.data import shards, vectors
+from training.data.dataset import Corpus, TrainingData
+from training.data.examples import Example
 from training.initial import initial_network
 from training.plan import plans
 from training.recipes import RECIPES

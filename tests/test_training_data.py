@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from training import examples, shards, vectors
-from training.data import Corpus, TrainingData
-from training.examples import Example
-from training.shards import Shard
+from training.data import examples, shards, vectors
+from training.data.dataset import Corpus, TrainingData
+from training.data.examples import Example
+from training.data.shards import Shard
 
 
 def stories(count, word="Story"):

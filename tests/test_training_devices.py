@@ -12,13 +12,13 @@ from torch import nn
 
 import summarizers
 from summarizers import InputError, cards
-from summarizers.evaluation.corpus import read_corpus
-from training.data import TrainingData
+from summarizers.corpora.corpus import read_corpus
+from training.data.batches import steps_from
+from training.data.dataset import TrainingData
 from training.initial import initial_network
 from training.plan import plans
 from training.recipes import RECIPES
 from training.run import make_accelerator
-from training.steps import steps_from
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
 SMALL = ["size=16", "embedding_size=16", "train_limit=24", "word2vec_epochs=1", "batch_size=5", "dropout=0"]

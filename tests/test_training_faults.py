@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from summarizers import InputError
-from training import run, state, vectors
-from training.data import Corpus, TrainingData
+from training import run, state
+from training.data import vectors
+from training.data.dataset import Corpus, TrainingData
+from training.data.shards import Shard
 from training.plan import plans
-from training.shards import Shard
 
 
 @pytest.fixture(autouse=True)

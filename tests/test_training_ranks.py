@@ -14,7 +14,8 @@ from accelerate import Accelerator
 
 from sumlens.cli import main
 from summarizers import InputError, cards, checkpoint
-from training import loop, vectors
+from training import loop
+from training.data import vectors
 from training.plan import plans
 from training.run import make_accelerator, train
 

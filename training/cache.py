@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from summarizers.evaluation.sources import source_files
+from summarizers.corpora.sources import source_files
 from summarizers.text.document import TEXT_VERSION
 
 _LAYOUT_VERSION = 2  # raise it when the labels change

@@ -13,8 +13,8 @@ from summarizers.models.bert_extractor import BertConfig, BertExtractor
 from summarizers.models.network import Network
 from summarizers.models.pretrained import load_encoder
 from summarizers.text.vocabulary import Vocabulary
-from training import vectors
-from training.data import TrainingData
+from training.data import vectors
+from training.data.dataset import TrainingData
 from training.plan import Plan
 from training.recipes import STOPPING
 

@@ -17,11 +17,11 @@ from tqdm import tqdm
 from summarizers.errors import InputError
 from summarizers.models.network import Network
 from training import ranks, state
-from training.data import TrainingData
-from training.objectives import Objective
+from training.data.batches import step_count, steps_from
+from training.data.dataset import TrainingData
+from training.objectives.base import Objective
 from training.settings import Settings
 from training.state import Progress
-from training.steps import step_count, steps_from
 
 log = logging.getLogger(__name__)
 SAVE_EVERY = 60.0  # seconds

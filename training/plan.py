@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from summarizers import checkpoint
+from summarizers.corpora.corpus import Columns
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Columns
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
 from summarizers.models.wordcover.network import WordCover
 from summarizers.registry import checkpoint_folder
-from training.data import Corpus
+from training.data.dataset import Corpus
 from training.overrides import parse_override
 from training.recipes import (
     DOMAINS,

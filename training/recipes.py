@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from summarizers.corpora.corpus import Columns, split_files
+from summarizers.corpora.formats import duc
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Columns, split_files
-from summarizers.evaluation.formats import duc
 from summarizers.models.bert_extractor import BertExtractor
 from summarizers.models.deepchannel import DeepChannel
 from summarizers.models.extractor import Extractor
@@ -15,14 +15,14 @@ from summarizers.models.refresh import Refresh
 from summarizers.models.summarunner import SummaRuNNer
 from summarizers.models.wordcover.network import WordCover
 from training import presets
-from training.actor_critic import ActorCritic
-from training.best_extracts import BestExtracts
-from training.contrastive import Contrastive
-from training.data import Corpus
-from training.objectives import Objective
-from training.oracle_labels import Labelling, Pointing
+from training.data.dataset import Corpus
+from training.objectives.actor_critic import ActorCritic
+from training.objectives.base import Objective
+from training.objectives.deepchannel import Contrastive
+from training.objectives.extractor import Labelling, Pointing
+from training.objectives.refresh import BestExtracts
+from training.objectives.wordcover import WordChances
 from training.presets import Presets, Values
-from training.word_chances import WordChances
 
 NEWS, DOMAINS, GENRES, HEADLINES = "cnndm", "domains/*", "genres/*", "headlines/*"
 # XSum made each BBC article's lead its summary and cut it out, so a model that learns from it skips openings.

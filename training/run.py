@@ -22,11 +22,11 @@ from summarizers.models.wordcover.network import WordCover
 from summarizers.registry import checkpoint_folder
 from training import ranks
 from training.cache import cache_folder, file_hash
-from training.data import Corpus, TrainingData
+from training.data.dataset import Corpus, TrainingData
 from training.initial import initial_network
 from training.loop import fit
-from training.main_points import MainPoints
-from training.objectives import Objective
+from training.objectives.base import Objective
+from training.objectives.main_point import MainPoints
 from training.plan import Plan
 from training.settings import Settings, WordCoverSettings
 from training.state import Progress

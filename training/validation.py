@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.models.network import Network, TrainedSummarizer
 from training import ranks

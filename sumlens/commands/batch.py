@@ -13,15 +13,15 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from sumlens.commands.corpus_options import named_columns, summary_settings
+from sumlens.journal import journal
 from sumlens.parallel.job import Job, chunks
 from sumlens.parallel.sharing import shared
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, unusable_report
-from summarizers.evaluation.folders import files_in, is_corpus, read_files
-from summarizers.evaluation.predictions import check_new_id
+from summarizers.corpora.corpus import Article, corpus_files, read_corpus, unusable_report
+from summarizers.corpora.folders import files_in, is_corpus, read_files
+from summarizers.corpora.predictions import check_new_id
 from summarizers.evaluation.settings import EvalSettings
 from summarizers.files import staged
-from summarizers.journal import journal
 from summarizers.models.base import NO_MATCH, Summarizer
 from summarizers.registry import BASELINES, DEFAULT_MODEL, checkpoint_folder
 from summarizers.text.document import Document

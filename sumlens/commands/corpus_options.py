@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from summarizers.evaluation.columns import Columns
+from summarizers.corpora.columns import Columns
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.settings import EvalSettings
 

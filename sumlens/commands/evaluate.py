@@ -19,10 +19,10 @@ from sumlens.commands.evaluate_report import LEAD, Evaluation
 from sumlens.parallel.job import Job, chunks
 from sumlens.parallel.sharing import shared
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article, NoSummaries, read_corpus, unusable_report
+from summarizers.corpora.corpus import Article, NoSummaries, read_corpus, unusable_report
+from summarizers.corpora.predictions import Predictions, read_predictions
 from summarizers.evaluation.metrics import WITHOUT_REFERENCES, load_metric, metric_class
 from summarizers.evaluation.metrics.base import Metric
-from summarizers.evaluation.predictions import Predictions, read_predictions
 from summarizers.evaluation.records import Batch, Record
 from summarizers.evaluation.settings import EvalSettings
 from summarizers.evaluation.systems import load_system

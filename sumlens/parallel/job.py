@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from sumlens.parallel.launcher import local_rank
 from summarizers import InputError, load
+from summarizers.corpora.corpus import Article
 from summarizers.devices import uses_gpu
-from summarizers.evaluation.corpus import Article
 from summarizers.registry import BASELINES
 
 Chunk = TypeVar("Chunk")

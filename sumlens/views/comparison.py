@@ -14,7 +14,7 @@ from sumlens.views.results import Result
 from sumlens.views.style import colour, counted, literal
 from sumlens.views.summaries import sentence_list
 from sumlens.views.written import Written
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics import METRICS, columns_of
 from summarizers.evaluation.metrics.rouge import ROUGE_KEYS
 from summarizers.evaluation.records import Batch, Record

@@ -12,7 +12,7 @@ from sumlens.views import evaluation, session, tracing
 from sumlens.views.inspection import attention
 from sumlens.views.style import colour, counted, literal
 from sumlens.views.tracing import Trace
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.records import Batch, Record
 from summarizers.evaluation.systems.base import Output, System
 from summarizers.evaluation.tracing import Tracer

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from summarizers.corpora.corpus import Article
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.position import pick_places

@@ -7,8 +7,8 @@ from itertools import compress, product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation import bootstrap, position
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.metrics import columns_of
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.metrics.repetition import ORDERS, REP_KEYS

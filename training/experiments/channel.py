@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from summarizers import InputError, checkpoint, registry
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation import tables
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import Rouge, rouge
 from summarizers.evaluation.results import Column, Row, Table

@@ -15,7 +15,7 @@ from summarizers.models.length import Length, highest
 from summarizers.models.network import Network
 from summarizers.text.document import Sentence
 from training.cache import cache_folder
-from training.data import TrainingData
+from training.data.dataset import TrainingData
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
 from training.validation import validate

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from summarizers.corpora.corpus import Article, corpus_files, read_corpus, split_files
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article, corpus_files, read_corpus, split_files
 from summarizers.models.length import DEFAULT_SENTENCES
 from training.cache import file_hash
 from training.recipes import can_train

@@ -7,7 +7,7 @@ scores. So their architectures keep the shipped recipes' ROUGE term, unless the 
 import math
 from dataclasses import replace
 
-from training.data import Corpus, TrainingData
+from training.data.dataset import Corpus, TrainingData
 from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial

@@ -6,10 +6,10 @@ from typing import Any
 
 from summarizers import registry
 from summarizers.cards import read_card
+from summarizers.corpora.predictions import read_predictions
 from summarizers.evaluation import tables
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
-from summarizers.evaluation.predictions import read_predictions
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.settings import EvalSettings
 from summarizers.evaluation.systems.base import Saved

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 from tqdm import tqdm
 
+from summarizers.corpora.corpus import Article, read_corpus
 from summarizers.errors import InputError
 from summarizers.evaluation import tables
-from summarizers.evaluation.corpus import Article, read_corpus
 from summarizers.evaluation.metrics import METRICS
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.metrics.rouge import Rouge

@@ -12,7 +12,7 @@ import torch
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.records import Batch
 from summarizers.evaluation.systems.base import Output, Saved, System

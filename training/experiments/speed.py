@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.models.base import Summarizer
 from summarizers.text.document import Document
 from summarizers.text.tokens import stems

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.records import Batch, Record
 from summarizers.files import staged
 from training.cache import cache_folder

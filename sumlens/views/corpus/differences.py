@@ -11,7 +11,7 @@ from sumlens.views import session, tracing, workspace
 from sumlens.views.downloads import download_row
 from sumlens.views.evaluation import COLUMNS
 from sumlens.views.measured import cards, scores
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.records import Record

@@ -12,9 +12,9 @@ from sumlens.views.corpus.work import Work
 from sumlens.views.downloads import as_csv, csv_button
 from sumlens.views.style import counted, literal
 from summarizers import InputError
-from summarizers.evaluation.corpus import Article, Columns, NoSummaries, Upload, read_upload
-from summarizers.evaluation.formats.files import limited_rows
-from summarizers.evaluation.predictions import Predictions, uploaded_predictions
+from summarizers.corpora.corpus import Article, Columns, NoSummaries, Upload, read_upload
+from summarizers.corpora.formats.files import limited_rows
+from summarizers.corpora.predictions import Predictions, uploaded_predictions
 from summarizers.text.files import MAX_UPLOAD_BYTES
 from summarizers.text.language import looks_english
 

@@ -10,8 +10,8 @@ import streamlit as st
 from sumlens.views import evaluation, results
 from sumlens.views.style import counted, literal
 from summarizers import InputError
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation import tables
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics import columns_of
 from summarizers.evaluation.metrics.base import Metric

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.results import Column
 from summarizers.hub import Pretrained, load_pretrained

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from summarizers.cards import GRAPH
+from summarizers.corpora.corpus import Article
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.results import Column
 from summarizers.evaluation.stamps import checkpoint_hash

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from rouge_score import tokenize
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.results import Column
 from summarizers.text.document import Document, summary_lines

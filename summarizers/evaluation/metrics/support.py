@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import ClassVar
 
+from summarizers.corpora.corpus import Article
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.results import Column
 from summarizers.evaluation.tracing import Tracer

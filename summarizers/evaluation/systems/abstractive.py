@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.systems.base import Output, System
 from summarizers.hub import load_pretrained
 from summarizers.text.document import Document

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
+from summarizers.corpora.corpus import Article
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article
 from summarizers.evaluation.systems.base import Output, System
 from summarizers.text.document import MAX_CHARACTERS, Document
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from summarizers.evaluation.formats.rows import Row
+from summarizers.corpora.formats.rows import Row
 
 _TOPIC = re.compile(r"D0\d{3}[A-Z]", re.IGNORECASE)
 _PLACES = ("", "main/", "docs/", "*_testdocs/main/", "DUC*_Documents/*_testdocs/main/")  # where topics are looked for

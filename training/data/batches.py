@@ -12,8 +12,8 @@ from accelerate import Accelerator
 from joblib import cpu_count
 
 from summarizers.models.bert_extractor import BertExtractor
-from training.data import TrainingData
-from training.objectives import Objective
+from training.data.dataset import TrainingData
+from training.objectives.base import Objective
 from training.settings import Settings
 from training.workers import mapped, worker_count
 

@@ -14,11 +14,11 @@ from summarizers.models.layers import NEVER
 from summarizers.models.network import Network
 from summarizers.models.salience import unrelated_summaries
 from summarizers.text.tokens import Tokens
-from training.data import TrainingData
-from training.examples import Example
-from training.objectives import PADDING, Objective, padded
+from training.data.dataset import TrainingData
+from training.data.examples import Example
+from training.objectives.base import PADDING, Objective, padded
+from training.objectives.swaps import Overlaps, expected_gain, ranking_loss
 from training.settings import ContrastiveSettings, Settings
-from training.swaps import Overlaps, expected_gain, ranking_loss
 
 _UNRELATED_POOL = 4000  # references, held in memory
 

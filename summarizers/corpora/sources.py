@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats import duc, stories
+from summarizers.corpora.formats.files import file_rows
+from summarizers.corpora.formats.hub import hub_name, hub_splits
+from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats import duc, stories
-from summarizers.evaluation.formats.files import file_rows
-from summarizers.evaluation.formats.hub import hub_name, hub_splits
-from summarizers.evaluation.formats.rows import Row
 
 _SPLIT_NAMES = {"train": ["train"], "valid": ["valid", "(dev|val)(?![a-z])"], "test": ["test"]}  # the first found
 _FORMAT = re.compile(r"(\.(jsonl?|[ct]sv|parquet|txt|xlsx))?(\.gz)?$", re.IGNORECASE)

@@ -11,10 +11,10 @@ from summarizers.models.decoders import Pointer
 from summarizers.models.extractor import Articles, Extractor
 from summarizers.models.labeller import Labeller
 from summarizers.models.layers import NEVER
-from training.examples import Example
-from training.objectives import PADDING, Objective, padded, shuffled
+from training.data.examples import Example
+from training.objectives.base import PADDING, Objective, padded, shuffled
+from training.objectives.swaps import Overlaps, expected_gain
 from training.settings import OracleSettings
-from training.swaps import Overlaps, expected_gain
 
 
 class _OracleLabels(Objective):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.rows import Row
 
 _BETWEEN = re.compile(r"[\s,]*")
 

@@ -12,10 +12,10 @@ from zipfile import BadZipFile, ZipFile
 import openpyxl
 from openpyxl.utils.escape import unescape
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.rows import Row
+from summarizers.corpora.formats.table import table_rows
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.rows import Row
-from summarizers.evaluation.formats.table import table_rows
 
 _FULL_CELL = 32_767  # characters; Excel cuts a longer text without a word
 _DAMAGE = (BadZipFile, EOFError, LookupError, RuntimeError, SyntaxError, TypeError, ValueError, zlib.error)

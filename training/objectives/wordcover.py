@@ -12,9 +12,9 @@ from summarizers.models.wordcover.features import Reading
 from summarizers.models.wordcover.network import REPEATS, WordCover
 from summarizers.models.wordcover.words import Words
 from summarizers.text.tokens import stems
-from training.data import TrainingData
-from training.examples import Example
-from training.objectives import Objective
+from training.data.dataset import TrainingData
+from training.data.examples import Example
+from training.objectives.base import Objective
 from training.settings import WordCoverSettings
 
 _BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 for stems

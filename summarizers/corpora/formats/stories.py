@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from summarizers.corpora.formats.rows import Row, text_lines
 from summarizers.errors import InputError
-from summarizers.evaluation.formats.rows import Row, text_lines
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from joblib import cpu_count
 
-from summarizers.evaluation.corpus import Article
+from summarizers.corpora.corpus import Article
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.wordcover.main_point import Layout
 from summarizers.text.document import Document, summary_tokens

@@ -5,8 +5,8 @@ from itertools import chain, islice
 from statistics import multimode
 from typing import Any
 
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.rows import Row
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.rows import Row
 
 _TOP = 30  # rows in which to look for the header
 _LONGEST_NAME = 8  # words; a longer cell is a text, and not the name of a column

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from summarizers.corpora.articles import Article, NoSummaries, articles
+from summarizers.corpora.columns import ColumnError, Columns
+from summarizers.corpora.formats.files import limited_rows
+from summarizers.corpora.sources import corpus_files, source_rows, split_files
 from summarizers.errors import InputError
-from summarizers.evaluation.articles import Article, NoSummaries, articles
-from summarizers.evaluation.columns import ColumnError, Columns
-from summarizers.evaluation.formats.files import limited_rows
-from summarizers.evaluation.sources import corpus_files, source_rows, split_files
 from summarizers.text.files import MAX_UPLOAD_BYTES
 
 __all__ = [

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from summarizers.corpora.corpus import Article, Columns, read_corpus, split_files
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article, Columns, read_corpus, split_files
 from summarizers.text.files import SUFFIXES, UNREAD_SUFFIXES
 from summarizers.text.reading import extract
 

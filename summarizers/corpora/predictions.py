@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
+from summarizers.corpora.articles import Article, prediction
+from summarizers.corpora.columns import Columns, plain
+from summarizers.corpora.formats.files import bare_lines, file_rows, limited_rows, opened, unzipped_upload
+from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
-from summarizers.evaluation.articles import Article, prediction
-from summarizers.evaluation.columns import Columns, plain
-from summarizers.evaluation.formats.files import bare_lines, file_rows, limited_rows, opened, unzipped_upload
-from summarizers.evaluation.formats.rows import Row
 from summarizers.text.files import MAX_UPLOAD_BYTES
 
 _COLUMNS = Columns(article="summary")  # which makes the readers look for that name in a header

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.extractor import Articles
 from summarizers.models.refresh import Refresh
-from training.examples import Example
-from training.objectives import Objective, padded
+from training.data.examples import Example
+from training.objectives.base import Objective, padded
 from training.settings import RefreshSettings
 
 

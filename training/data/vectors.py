@@ -16,7 +16,7 @@ from summarizers.extras import needing
 from summarizers.files import cache_array, cached_array
 from summarizers.text.vocabulary import PAD, Vocabulary, fold_digits
 from training.cache import cache_folder
-from training.data import TrainingData
+from training.data.dataset import TrainingData
 
 log = logging.getLogger(__name__)
 _MOST_TOKENS = 300_000  # different ones counted at a time; the shipped checkpoints' corpora have about 200,000

@@ -13,11 +13,11 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from summarizers.evaluation.corpus import Article, Columns, read_corpus
+from summarizers.corpora.corpus import Article, Columns, read_corpus
 from summarizers.files import staged
 from summarizers.models.wordcover.main_point import Layout
 from training.cache import cache_folder, file_hash, text_hash
-from training.examples import Example, Labelled, labelled
+from training.data.examples import Example, Labelled, labelled
 
 log = logging.getLogger(__name__)
 _ROW = struct.Struct("=4q")  # the first byte of an article's line, its end, its number of sentences and its domain

@@ -15,8 +15,8 @@ from summarizers.models.wordcover.main_point import Layout, describe, stem_weigh
 from summarizers.models.wordcover.network import WordCover
 from summarizers.models.wordcover.words import Words
 from summarizers.text.tokens import Tokens, stems
-from training.examples import Example
-from training.objectives import Objective
+from training.data.examples import Example
+from training.objectives.base import Objective
 from training.settings import WordCoverSettings
 
 # People paste text without its title or its layout, and paste only the opening of a long text.

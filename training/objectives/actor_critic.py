@@ -16,10 +16,10 @@ from summarizers.evaluation.oracle import Oracle
 from summarizers.models.extractor import Extractor
 from summarizers.models.stopping import Repeats, SoFar, StoppingPointer
 from training import ranks
-from training.examples import Example
-from training.objectives import Objective
+from training.data.examples import Example
+from training.objectives.base import Objective
+from training.objectives.swaps import Overlaps
 from training.settings import ReinforcementSettings
-from training.swaps import Overlaps
 
 
 class Facts(NamedTuple):

@@ -9,11 +9,11 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, cast
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.delimited import delimited_rows
+from summarizers.corpora.formats.json_rows import json_rows
+from summarizers.corpora.formats.rows import Row, text_lines
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.delimited import delimited_rows
-from summarizers.evaluation.formats.json_rows import json_rows
-from summarizers.evaluation.formats.rows import Row, text_lines
 
 _GZIP = b"\x1f\x8b"
 _JSON = re.compile(r'\A\s*[{\[]|^\{"', re.MULTILINE)
@@ -30,11 +30,11 @@ def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[
         if suffix in _UNREAD:
             raise InputError(f"{name}: a corpus must be CSV, TSV, JSON, JSON Lines, Parquet or xlsx, not {suffix}.")
         if suffix in _WORKBOOKS:
-            from summarizers.evaluation.formats.workbook import workbook_rows  # slow to import, as is pyarrow
+            from summarizers.corpora.formats.workbook import workbook_rows  # slow to import, as is pyarrow
 
             yield from workbook_rows(stream, name, columns)
         elif suffix in _PARQUET or suffix == ".arrow":
-            from summarizers.evaluation.formats.columnar import columnar_rows
+            from summarizers.corpora.formats.columnar import columnar_rows
 
             yield from columnar_rows(stream, name, columns, parquet=suffix in _PARQUET)
         else:
@@ -102,11 +102,11 @@ def _unzipped(file: io.BufferedReader) -> IO[bytes]:
 
 def _unpacked_size(content: bytes, suffix: str) -> int:
     if suffix in _WORKBOOKS:
-        from summarizers.evaluation.formats import workbook
+        from summarizers.corpora.formats import workbook
 
         return workbook.unpacked_size(io.BytesIO(content))
     if suffix in _PARQUET:
-        from summarizers.evaluation.formats import columnar
+        from summarizers.corpora.formats import columnar
 
         return columnar.unpacked_size(io.BytesIO(content))
     return 0

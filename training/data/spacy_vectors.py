@@ -1,6 +1,6 @@
 """Writes the word vectors of spaCy's en_core_web_lg in GloVe's text format, for `--set glove=`.
 
-Usage: python -m training.spacy_vectors vectors.txt
+Usage: python -m training.data.spacy_vectors vectors.txt
 
 It needs spaCy and that model, which sumlens itself does not.
 """

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from summarizers.corpora.columns import REFERENCES, TITLE, URL, ColumnError, Columns, matching, plain
+from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import REFERENCES, TITLE, URL, ColumnError, Columns, matching, plain
-from summarizers.evaluation.formats.rows import Row
 from summarizers.text.document import MAX_CHARACTERS
 
 _PATIENCE = 100  # rows without a needed column, and none with it, after which the file is taken to lack it

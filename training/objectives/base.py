@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from summarizers.models.network import Network
-from training.data import TrainingData
-from training.examples import Example
+from training.data.dataset import TrainingData
+from training.data.examples import Example
 from training.settings import Settings
 
 PADDING = -1

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from summarizers.corpora.corpus import Article, Columns, read_corpus, split_files, unusable_report
+from summarizers.corpora.sources import has_splits
 from summarizers.errors import InputError
-from summarizers.evaluation.corpus import Article, Columns, read_corpus, split_files, unusable_report
-from summarizers.evaluation.sources import has_splits
-from training.examples import Example
-from training.shards import Shard
+from training.data.examples import Example
+from training.data.shards import Shard
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.rows import Row
+from summarizers.corpora.formats.table import table_rows
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.rows import Row
-from summarizers.evaluation.formats.table import table_rows
 
 _SEPARATORS = ",;\t|"
 _HEAD = 50  # lines from which to tell the separator

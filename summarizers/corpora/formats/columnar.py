@@ -6,9 +6,9 @@ from typing import IO
 import pyarrow
 import pyarrow.parquet
 
+from summarizers.corpora.columns import Columns
+from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
-from summarizers.evaluation.columns import Columns
-from summarizers.evaluation.formats.rows import Row
 
 _BATCH = 8  # rows; few, since one stored text can stand for any number of them
 

@@ -1,0 +1,1 @@
+"""Reading corpora, in every format."""

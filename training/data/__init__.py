@@ -1,0 +1,1 @@
+"""From a corpus to cached examples, batches and word vectors."""
