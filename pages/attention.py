@@ -3,14 +3,14 @@
 import streamlit as st
 
 from sumlens.views import navigation, results
-from sumlens.views.inspection import attention, greedy, inputs, ranking, screen
+from sumlens.views.inspection import attention, greedy, inputs, layouts, ranking
 from sumlens.views.inspection.weighing import weigh
 
 navigation.begin_page(
     "Attention",
     "DeepChannel judges a summary by how well each sentence of the article follows from it, and calls that salience.",
 )
-screen.watch_width()
+layouts.watch_width()
 request, reference = inputs.article()
 names = attention.model_pair(inputs.models("deepchannel"))
 if request is None or (result := results.summarize(names[0], request)) is None:

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from sumlens.views import navigation, results
-from sumlens.views.inspection import curves, inputs, pointer, screen
+from sumlens.views.inspection import curves, inputs, layouts, pointer
 
 navigation.begin_page(
     "Decoders", "Two ways to pick sentences: a pointer remembers what it has taken, and SeqLab scores each on its own."
 )
-screen.watch_width()
+layouts.watch_width()
 request, _ = inputs.article()
 st.subheader("Step by step", anchor=False)
 pointer_name, seqlab_name = pointer.model_pair()

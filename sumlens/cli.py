@@ -193,6 +193,5 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _fail(message: str) -> int:
-    if launcher.first_to_say(message):
-        print("sumlens:", " ".join(message.splitlines()), file=sys.stderr)
+    launcher.log_once(f"sumlens: {' '.join(message.splitlines())}")
     return 1

@@ -1,6 +1,7 @@
 """Write files and folders so that a kill never leaves one half written."""
 
 import io
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -47,6 +48,19 @@ def cached_array(path: Path) -> NDArray[Any] | None:
     try:
         return np.load(path)
     except (FileNotFoundError, ValueError, EOFError):
+        return None
+
+
+def cache_json(path: Path, value: object) -> None:
+    with staged(path) as draft:
+        draft.write_text(json.dumps(value, separators=(",", ":")))
+
+
+def cached_json(path: Path) -> Any:
+    """None if the file is missing or was cut short, so that the caller makes it again."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
         return None
 
 

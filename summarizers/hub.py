@@ -48,7 +48,7 @@ def downloaded_bytes(name: str) -> int:
 
 
 @contextmanager
-def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[str, bool]]:
+def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[str, Any]]:
     """Yields the options for from_pretrained. It announces a download, and turns any failure into an InputError."""
     import transformers  # seconds, which only the users of such a model should pay
 
@@ -71,7 +71,7 @@ def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[s
         raise InputError(f"Cannot {'download' if notice else 'load'} the {noun} {name}: {reason}") from None
 
 
-def load_tokenizer(name: str, options: dict[str, bool]) -> Any:
+def load_tokenizer(name: str, options: dict[str, Any]) -> Any:
     """For use inside `loading`, with its options."""
     from transformers import AutoTokenizer
 

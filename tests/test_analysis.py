@@ -10,12 +10,10 @@ from hypothesis import strategies as some
 import summarizers
 from summarizers.corpora.corpus import Article
 from summarizers.evaluation import position, tables
-from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.repetition import repetition
-from summarizers.evaluation.probes import probe
-from summarizers.evaluation.records import Batch
-from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.position import probe
+from summarizers.evaluation.records import Batch, pick_lengths
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.systems.base import Extractive
 from summarizers.text.document import Document
 

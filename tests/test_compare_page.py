@@ -8,7 +8,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from sumlens.commands.app import SYSTEMS_VARIABLE
+from sumlens.hosting import SYSTEMS_VARIABLE
 from sumlens.views import evaluation, results
 from summarizers import InputError, hub
 from summarizers.evaluation.metrics.support import Support

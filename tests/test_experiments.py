@@ -11,8 +11,7 @@ from sumlens.commands import experiment
 from summarizers import InputError, registry
 from summarizers.evaluation.published import beside, published
 from summarizers.evaluation.records import Record
-from summarizers.evaluation.results import SHIPPED, read_results, result_names, write_results
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import SHIPPED, checkpoint_hash, read_results, result_names, write_results
 from summarizers.text.document import TEXT_VERSION
 from training.experiments import corpora, store
 from training.experiments.catalogue import EXPERIMENTS

@@ -12,7 +12,7 @@ import torch
 from streamlit.testing.v1 import AppTest
 
 import summarizers
-from sumlens.commands.app import CHECKPOINTS_VARIABLE
+from sumlens.hosting import CHECKPOINTS_VARIABLE
 from sumlens.samples import samples
 from sumlens.views.inspection.curves import length_finding, repetition_finding
 from summarizers.checkpoint import save

@@ -12,7 +12,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import summarizers
-from sumlens.commands.app import NO_LINKS_VARIABLE
+from sumlens.hosting import NO_LINKS_VARIABLE
 from summarizers import InputError
 from summarizers.text import files, links
 from summarizers.text.names import ONLY_A_NAME

@@ -25,9 +25,8 @@ from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.copying import Copying
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.published import originals
-from summarizers.evaluation.results import Column, Table, read_results, result_names, write_results
+from summarizers.evaluation.results import Column, Table, checkpoint_hash, read_results, result_names, write_results
 from summarizers.evaluation.settings import EvalSettings
-from summarizers.evaluation.stamps import checkpoint_hash
 from summarizers.evaluation.systems.base import Extractive
 from summarizers.evaluation.tables import scores
 from summarizers.models.baselines import Lead

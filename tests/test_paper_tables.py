@@ -76,7 +76,7 @@ def test_every_table_is_rebuilt_and_shares_its_runs(data, tiny_bert, tmp_path, m
     assert claim["difference"] == pytest.approx(lstm - transformer, abs=1e-3)
 
     lab = Lab(data, "quick", "cpu", [*TINY, f"bert={tiny_bert}"])
-    (folder,) = lab.trials.trained([designs.on_so_many(lab, "deepchannel", 40)])
+    (folder,) = lab.trials.trained([designs.with_train_size(lab, "deepchannel", 40)])
     evaluate = ["evaluate", str(data / "domains/bbc"), "-m", str(folder), "-n", "3", "--bytes", "75", "--json"]
     capsys.readouterr()
     main(evaluate)
@@ -123,7 +123,7 @@ def test_the_paper_preset_keeps_the_papers_settings(data):
     lab = Lab(data, "paper", "cpu")
     plan = lab.trials.plan(designs.on_news(lab, "lstm-pointer-bert"))
     assert (plan.settings.train_limit, plan.settings.rouge_weight, plan.config.bert_unit) == (None, 0, "tokens")
-    assert lab.trials.plan(designs.on_so_many(lab, "deepchannel", 2871)).settings.train_limit == 2871
+    assert lab.trials.plan(designs.with_train_size(lab, "deepchannel", 2871)).settings.train_limit == 2871
 
 
 @pytest.mark.parametrize("name", originals())

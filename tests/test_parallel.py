@@ -15,7 +15,7 @@ import pytest
 import torch
 
 import summarizers
-from sumlens.parallel import workers
+from sumlens.parallel import sharing
 from sumlens.parallel.job import Job, chunks
 from sumlens.samples import samples
 from summarizers.corpora.corpus import Article, read_corpus
@@ -25,7 +25,7 @@ from summarizers.models.base import Summarizer
 RIGGED = """
 import multiprocessing, os, sys, time
 from sumlens.cli import main
-from sumlens.parallel import workers
+from sumlens.parallel import sharing
 from summarizers.models.baselines import Lead
 
 def select(self, sentences, length, select=Lead._select):
@@ -35,8 +35,7 @@ def select(self, sentences, length, select=Lead._select):
         exec(os.environ.get("TRAP", ""))
     return select(self, sentences, length)
 
-Lead._select, workers._ALONE_SECONDS, ready = select, 0, workers.wait
-workers.wait = lambda pipes, timeout=None: ready(pipes)
+Lead._select, sharing._ALONE_SECONDS = select, 0
 if __name__ == "__main__":
     multiprocessing.set_start_method(os.environ.get("START"))
     sys.exit(main())
@@ -151,9 +150,9 @@ def _double(_models, number):
 
 
 def test_workers_keep_order_and_read_only_a_little_ahead(monkeypatch):
-    monkeypatch.setattr(workers, "_ALONE_SECONDS", 0)
+    monkeypatch.setattr(sharing, "_ALONE_SECONDS", 0)
     endless = count()
-    results = workers.share(Job(_double, [], "cpu"), endless, 2)
+    results = sharing.shared(Job(_double, [], "cpu"), endless, 2)
     assert list(islice(results, 500)) == [(number, 2 * number) for number in range(500)]
     results.close()
     assert next(endless) <= 510

@@ -92,7 +92,7 @@ def test_summarize_imports_only_what_it_needs(name, unwanted):
     article = samples()["News"].article.encode()
     output = subprocess.run([sys.executable, "-c", script], input=article, capture_output=True, check=True).stdout
     modules = set(output.decode().splitlines()[-1].split())
-    assert "summarizers.text.punkt" in modules
+    assert "summarizers.text.sentences" in modules
     assert not modules & unwanted
 
 

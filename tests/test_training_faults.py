@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from summarizers import InputError
-from training import run, state
+from training import loop, run
 from training.data import vectors
 from training.data.dataset import Corpus, TrainingData
 from training.data.shards import Shard
@@ -53,10 +53,10 @@ def test_word_vectors_that_were_cut_short_are_made_again(toy_corpus, cache, size
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
 def test_a_full_disk_is_named_and_the_last_state_is_kept(tmp_path, monkeypatch):
-    state.save(tmp_path / "run.pt", {}, state.Progress(step=7))
+    loop.save(tmp_path / "run.pt", {}, loop.Progress(step=7))
     write_bytes = Path.write_bytes
     monkeypatch.setattr(Path, "write_bytes", lambda _, content: write_bytes(Path("/dev/full"), content))
     with pytest.raises(OSError, match="No space left") as raised:
-        state.save(tmp_path / "run.pt", {}, state.Progress(step=8))
+        loop.save(tmp_path / "run.pt", {}, loop.Progress(step=8))
     assert raised.value.filename == str(tmp_path / "run.pt")
-    assert state.resume(tmp_path / "run.pt", {}).step == 7
+    assert loop.resume(tmp_path / "run.pt", {}).step == 7

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 import summarizers
 from summarizers import InputError, cards
 from summarizers.registry import SHIPPED
-from training import state
+from training import loop
 from training.plan import plans
 from training.run import make_accelerator, train
 
@@ -32,7 +32,7 @@ def trained(name, data, out, *overrides, preset="cpu"):
 
 @pytest.mark.parametrize("name", EVERY_MODEL)
 def test_the_paper_preset_takes_steps(name, toy_corpus, tiny_bert, tmp_path, monkeypatch):
-    monkeypatch.setattr(state, "save", lambda *_: None)  # at these sizes, hundreds of megabytes
+    monkeypatch.setattr(loop, "save", lambda *_: None)  # at these sizes, hundreds of megabytes
     (tmp_path / "glove.txt").write_text("kaba 1 2 3\nmoba 3 2 1\n")
     needs = {"-glove": f"glove={tmp_path / 'glove.txt'}", "-bert": f"bert={tiny_bert}"}
     needs["-transfer"] = f"pretrain={toy_corpus / 'test.jsonl'}"

@@ -2,12 +2,17 @@
 
 import hashlib
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
 
 from summarizers.corpora.sources import source_files
 from summarizers.text.document import TEXT_VERSION
 
 _LAYOUT_VERSION = 2  # raise it when the labels change
+Task = TypeVar("Task")
 
 
 def cache_folder(kind: str, *key: object) -> Path:
@@ -31,3 +36,20 @@ def _bytes_hash(path: Path) -> str:
 
 def text_hash(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+def fill_under_locks(tasks: Mapping[Path, Task], do: Callable[[Task], None]) -> None:
+    """Do each task while holding its lock file: first those that no other process has, then the rest as they free up.
+
+    Two runs can then use one cache without repeating each other's work. `do` must be quick on a task that is done.
+    """
+    waiting = dict(tasks)
+    for timeout in (0, -1):
+        for path, task in list(waiting.items()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with FileLock(path, timeout):
+                    do(task)
+            except Timeout:
+                continue
+            del waiting[path]

@@ -1,12 +1,16 @@
 """The one training loop, for every objective, device and number of processes."""
 
 import copy
+import io
 import logging
 import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -15,16 +19,63 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from summarizers.errors import InputError
+from summarizers.files import staged
 from summarizers.models.network import Network
-from training import ranks, state
+from training import ranks
 from training.data.batches import step_count, steps_from
 from training.data.dataset import TrainingData
 from training.objectives.base import Objective
 from training.settings import Settings
-from training.state import Progress
 
 log = logging.getLogger(__name__)
 SAVE_EVERY = 60.0  # seconds
+
+
+@dataclass
+class Progress:
+    """How far a run has come. Rank 0 alone saves and reads it, so a run can go on with any number of ranks."""
+
+    step: int = 0
+    articles: int = 0
+    seconds: float = 0.0  # in training steps, without validation
+    history: list[dict[str, float]] = field(default_factory=list)
+    best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
+
+    @property
+    def best(self) -> dict[str, float]:
+        return max(self.history, key=lambda scores: scores["rouge1"] + scores["rouge2"])
+
+
+def save(path: Path, parts: dict[str, Any], progress: Progress) -> None:
+    if ranks.rank() == 0:
+        content = io.BytesIO()  # On a full disk, torch's own writing gives an error with no cause.
+        torch.save({"progress": vars(progress), **{name: part.state_dict() for name, part in parts.items()}}, content)
+        with staged(path) as draft:
+            draft.write_bytes(content.getbuffer())
+
+
+def resume(path: Path, parts: dict[str, Any]) -> Progress:
+    """Load each part from the file, if there is one."""
+    if (state := ranks.on_first(lambda: _read(path))) is None:
+        return Progress()
+    try:
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+    except RuntimeError:
+        raise _unreadable(path) from None
+    log.info("Resuming from step %d.", state["progress"]["step"])
+    return Progress(**state["progress"])
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else None
+    except (RuntimeError, OSError, EOFError, UnpicklingError):
+        raise _unreadable(path) from None
+
+
+def _unreadable(path: Path) -> InputError:
+    return InputError(f"Cannot resume from {path}; delete it to start the run again.")
 
 
 @contextmanager
@@ -54,7 +105,7 @@ def fit(
     optimizer = _optimizer(objective, inherited)
     average = copy.deepcopy(network).to(device).requires_grad_(False)  # `to` lays a copied RNN out again for cuDNN
     parts = {"objective": objective, "average": average, "optimizer": optimizer}
-    progress = state.resume(state_file, parts)
+    progress = resume(state_file, parts)
     remaining = steps_from(progress.step, objective, data, accelerator)
     model, optimizer = accelerator.prepare(objective, optimizer)
 
@@ -91,7 +142,7 @@ def fit(
             if progress.best is progress.history[-1]:
                 progress.best_weights = copy.deepcopy(average.state_dict())
             _report(bar, progress, steps, mean_loss)
-        state.save(state_file, parts, progress)
+        save(state_file, parts, progress)
         saved = started = time.monotonic()
     network.load_state_dict(progress.best_weights)
     return progress

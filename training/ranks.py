@@ -13,7 +13,7 @@ from summarizers.errors import InputError
 
 Result = TypeVar("Result")
 
-_PATIENCE = timedelta(days=7)  # one rank may spend hours on a corpus; a rank that dies is noticed at once
+_TIMEOUT = timedelta(days=7)  # one rank may spend hours on a corpus; a rank that dies is noticed at once
 
 
 def rank() -> int:
@@ -37,15 +37,15 @@ def gathered(value: Result) -> list[Result]:
     if world_size() == 1:
         return [value]
     values: list[Any] = [None] * world_size()
-    with _in_touch():
-        dist.all_gather_object(values, value, _patient_group())
+    with _translate_rank_errors():
+        dist.all_gather_object(values, value, _long_timeout_group())
     return values
 
 
 def on_each(work: Callable[[], Result]) -> Result:
     """This rank's result, once all have one. If any meets bad input or a bad file, all raise its error."""
     if world_size() > 1:
-        _patient_group()  # made before the work, since making it has the usual short timeout
+        _long_timeout_group()  # made before the work, since making it has the usual short timeout
     try:
         result = work()
     except (InputError, OSError) as error:
@@ -61,19 +61,19 @@ def on_first(work: Callable[[], Result]) -> Result:
     """Rank 0 alone does the work, and all get its result or its error."""
     found: list[Any] = [on_each(lambda: None if rank() else work())]
     if world_size() > 1:
-        with _in_touch():
-            dist.broadcast_object_list(found, 0, _patient_group())
+        with _translate_rank_errors():
+            dist.broadcast_object_list(found, 0, _long_timeout_group())
     return found[0]
 
 
 @cache
-def _patient_group() -> Any:
+def _long_timeout_group() -> Any:
     """On Gloo, for GPUs too: NCCL would give up on a wait after ten minutes, and sees a dead rank only then."""
-    return dist.new_group(backend="gloo", timeout=_PATIENCE)
+    return dist.new_group(backend="gloo", timeout=_TIMEOUT)
 
 
 @contextmanager
-def _in_touch() -> Iterator[None]:
+def _translate_rank_errors() -> Iterator[None]:
     try:
         yield
     except RuntimeError:

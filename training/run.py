@@ -24,12 +24,11 @@ from training import ranks
 from training.cache import cache_folder, file_hash
 from training.data.dataset import Corpus, TrainingData
 from training.initial import initial_network
-from training.loop import fit
+from training.loop import Progress, fit
 from training.objectives.base import Objective
 from training.objectives.main_point import MainPoints
 from training.plan import Plan
 from training.settings import Settings, WordCoverSettings
-from training.state import Progress
 from training.validation import validate
 
 log = logging.getLogger(__name__)

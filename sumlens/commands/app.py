@@ -7,11 +7,10 @@ from pathlib import Path
 
 from streamlit.web import cli as streamlit_cli
 
+from sumlens.hosting import CHECKPOINTS_VARIABLE, NO_LINKS_VARIABLE, SYSTEMS_VARIABLE
 from summarizers import InputError
 from summarizers.registry import checkpoints_in
 
-CHECKPOINTS_VARIABLE, SYSTEMS_VARIABLE = "SUMLENS_CHECKPOINTS", "SUMLENS_SYSTEMS"
-NO_LINKS_VARIABLE = "SUMLENS_NO_LINKS"
 _PACKAGE = Path(__file__).parents[1]
 
 

@@ -3,8 +3,7 @@
 from argparse import Namespace
 
 from summarizers.corpora.columns import Columns
-from summarizers.evaluation.counts import SentenceCounts
-from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 
 
 def named_columns(arguments: Namespace) -> Columns:

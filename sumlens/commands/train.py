@@ -2,9 +2,10 @@
 
 import logging
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sumlens.commands.corpus_options import named_columns
-from sumlens.commands.logs import training_log
 from training import ranks
 from training.plan import plans
 from training.run import make_accelerator, train
@@ -22,3 +23,14 @@ def run(arguments: Namespace) -> None:
             if accelerator.is_main_process:
                 print(folder, flush=True)
     accelerator.end_training()
+
+
+@contextmanager
+def training_log() -> Iterator[None]:
+    log, handler = logging.getLogger("training"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)

@@ -91,7 +91,7 @@ class Job(Generic[Chunk, Result]):
             return ChildProcessError(f"{who} failed with {type(error).__name__}: {error}")
 
 
-def settled(outcome: Result | Exception) -> Result:
+def result_or_raise(outcome: Result | Exception) -> Result:
     if isinstance(outcome, Exception):
         raise outcome
     return outcome

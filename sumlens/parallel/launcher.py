@@ -1,6 +1,7 @@
 """What torchrun tells the processes that it starts. accelerate launch starts several by way of torchrun."""
 
 import os
+import sys
 from datetime import timedelta
 
 
@@ -17,8 +18,14 @@ def local_rank() -> int:
     return int(os.environ["LOCAL_RANK"]) if launched() else 0
 
 
-def first_to_say(message: str) -> bool:
-    """Whether no other rank has had this message. They count it in the launcher's store, so none waits for another."""
+def log_once(message: str) -> None:
+    """Print the message on standard error, unless another rank already has."""
+    if _is_new(message):
+        print(message, file=sys.stderr)
+
+
+def _is_new(message: str) -> bool:
+    """The ranks count each message in the launcher's store, so that none waits for another."""
     if not launched() or os.environ.get("TORCHELASTIC_USE_AGENT_STORE") != "True":
         return True
     from torch.distributed import TCPStore  # type: ignore[attr-defined]

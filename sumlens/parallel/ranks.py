@@ -11,14 +11,14 @@ from typing import Any
 
 import torch.distributed as dist
 
-from sumlens.parallel.job import Chunk, Job, Result, settled
+from sumlens.parallel.job import Chunk, Job, Result, result_or_raise
 
-_PATIENCE = timedelta(days=1)  # rank 0 may be downloading a corpus; a rank that dies is noticed at once
+_TIMEOUT = timedelta(days=1)  # rank 0 may be downloading a corpus; a rank that dies is noticed at once
 
 
 def together(command: Callable[[], int]) -> int:
     """Rank 0 runs the command while the others serve it. Returns this rank's exit status."""
-    dist.init_process_group("gloo", timeout=_PATIENCE)
+    dist.init_process_group("gloo", timeout=_TIMEOUT)
     try:
         if dist.get_rank():
             return _serve()
@@ -40,7 +40,7 @@ def share(job: Job[Chunk, Result], chunks: Iterator[Chunk]) -> Iterator[tuple[Ch
             dist.gather_object(job.attempt(hand[0], "Rank 0"), outcomes)
         except RuntimeError:
             raise ChildProcessError("Another rank was killed, or its machine can't be reached.") from None
-        yield from zip(hand, map(settled, outcomes), strict=False)
+        yield from zip(hand, map(result_or_raise, outcomes), strict=False)
 
 
 def _serve() -> int:

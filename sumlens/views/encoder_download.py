@@ -10,7 +10,7 @@ import streamlit as st
 from sumlens.views.style import literal
 from summarizers import InputError, hub
 
-_PATIENCE = 10  # seconds that pages wait for a download, and that they report a failed one before another is tried
+_TIMEOUT = 10  # seconds that pages wait for a download, and that they report a failed one before another is tried
 
 
 class StillDownloading(InputError):
@@ -40,7 +40,7 @@ def wait(notice: str, fetch: Callable[[], object], model: str = "") -> None:
     """
     download = _start(notice, fetch)
     with st.spinner(literal(notice)):
-        download.join(download.began + _PATIENCE - time.monotonic())
+        download.join(download.began + _TIMEOUT - time.monotonic())
     if download.is_alive():
         _rerun_once_ended(download, model)
         if model:
@@ -53,7 +53,7 @@ def wait(notice: str, fetch: Callable[[], object], model: str = "") -> None:
         raise InputError(download.error)
 
 
-@st.cache_resource(show_spinner=False, validate=lambda download: time.monotonic() < download.ended + _PATIENCE)
+@st.cache_resource(show_spinner=False, validate=lambda download: time.monotonic() < download.ended + _TIMEOUT)
 def _start(notice: str, _fetch: Callable[[], object]) -> _Download:
     return _Download(_fetch)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from sumlens.commands.app import SYSTEMS_VARIABLE
+from sumlens.hosting import SYSTEMS_VARIABLE
 from sumlens.views import encoder_download
 from sumlens.views.encoder_download import StillDownloading
 from sumlens.views.style import literal

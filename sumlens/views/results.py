@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 import summarizers
-from sumlens.commands.app import CHECKPOINTS_VARIABLE
+from sumlens.hosting import CHECKPOINTS_VARIABLE
 from sumlens.views import documents, encoder_download
 from sumlens.views.style import literal
 from summarizers import InputError, Summary

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from sumlens.commands.app import NO_LINKS_VARIABLE
+from sumlens.hosting import NO_LINKS_VARIABLE
 from sumlens.views import documents, session
 from sumlens.views.workspace import Article, Workspace
 from summarizers import InputError

@@ -12,7 +12,7 @@ from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
 
-_PATIENCE = 100  # rows without a needed column, and none with it, after which the file is taken to lack it
+_TIMEOUT = 100  # rows without a needed column, and none with it, after which the file is taken to lack it
 # What spreadsheets, pandas, R and databases write in place of a value.
 _PLACEHOLDER = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NULL!|NUM!)|<?NA>?|N/A|n/a|NaN|nan|NULL|null|None|\\N")
 _HOST = re.compile(r"(?:https?://web\.archive\.org/web/\w+/)?(?:https?://)?([\w-]+(?:\.[\w-]+)+)")
@@ -61,7 +61,7 @@ def articles(
             first = first or fault
             if isinstance(fault, _Missing) and not any_usable:
                 missing.append(fault)
-                if len(missing) == _PATIENCE:
+                if len(missing) == _TIMEOUT:
                     break
         else:
             any_usable = True
@@ -71,7 +71,7 @@ def articles(
             yield article
     if any_usable:
         return
-    if 2 * len(missing) >= number > 0 or len(missing) == _PATIENCE:
+    if 2 * len(missing) >= number > 0 or len(missing) == _TIMEOUT:
         raise missing[0]
     raise InputError(f"{name} has no usable row, of {number:,}. {first}" if first else f"{name} has no articles.")
 

@@ -1,1 +1,1 @@
-"""Corpora, ROUGE and its uncertainty."""
+"""Systems, metrics, per-article records, and the tables made from them."""

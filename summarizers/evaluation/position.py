@@ -1,20 +1,17 @@
-"""Where picks lie in an article, and PosBias (Zhong et al. 2019, equation 2).
-
-An article is cut into 30 equal parts. Its i-th sentence of n spans i/n to (i+1)/n, and is shared among the parts that
-it overlaps, so an article of under 30 sentences leaves no part empty. Skipped sentences don't count.
-
-PosBias is the entropy of where the first pick lies: higher means more evenly spread. The first pick is the first taken,
-not the earliest in the article. For the oracle that is the best single sentence, whatever the summary's length.
-"""
+"""Where picks lie in an article, PosBias (Zhong et al. 2019, equation 2), and probes that reorder the sentences."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.evaluation.bootstrap import resampled_means
+from summarizers.models.base import Summarizer
 from summarizers.summary import Summary
+from summarizers.text.document import Document
 
 BINS = 30
 EVEN = math.log(BINS)  # the highest PosBias
@@ -52,3 +49,17 @@ def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
 def _entropy(parts: NDArray[np.floating]) -> NDArray[np.floating]:
     """Over the last axis, in nats."""
     return (parts * np.log(1 / np.where(parts > 0, parts, 1))).sum(-1)
+
+
+class Probe(NamedTuple):
+    """Numbered as in the original document."""
+
+    picks: list[int]
+    scores: dict[int, float]
+
+
+def probe(model: Summarizer, document: Document, order: Sequence[int], sentences: int, **options: Any) -> Probe:
+    """The model reads just these sentences, in this order. They are not joined and split again."""
+    moved = replace(document, sentences=tuple(document.sentences[index] for index in order))
+    summary = model.summarize(moved, sentences, skip_boilerplate=False, **options)
+    return Probe(sorted(order[index] for index in summary.indices), dict(zip(order, summary.scores, strict=True)))

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from summarizers.corpora.corpus import Article
-from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.position import pick_places
 from summarizers.evaluation.systems.base import Output, System
+from summarizers.summary import Summary
 from summarizers.text.document import Document, summary_tokens
 from summarizers.text.tokens import words
 
@@ -69,3 +69,8 @@ class Batch:
                     scores = own[index].scores | self._scores[index, signature, own[index].text]
                     own[index] = own[index]._replace(scores=scores)
         return found
+
+
+def pick_lengths(summary: Summary) -> list[int]:
+    """In the order picked. Words are counted as ROUGE counts them, so tokenized and ordinary text agree."""
+    return [len(words(summary.document.sentences[step.index].tokens)) for step in summary.steps]

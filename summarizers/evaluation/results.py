@@ -1,10 +1,13 @@
 """The measured tables: a JSON file for each experiment, which says how it was made and describes its own columns."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from summarizers import registry
+from summarizers.cards import VOCABULARY, WEIGHTS, read_card
 from summarizers.errors import InputError
 from summarizers.files import staged
 
@@ -82,3 +85,16 @@ def _layout(value: object, depth: int = 0) -> str:
     if isinstance(value, list) and value:
         return f"[{','.join(inner + json.dumps(item) for item in value)}{outer}]"
     return json.dumps(value)
+
+
+def checkpoint_hash(folder: Path) -> str:
+    """Of the weights, the vocabulary and the config."""
+    card = read_card(folder)
+    hashes = {file: card["sha256"][file] for file in (WEIGHTS, VOCABULARY)}
+    return hashlib.sha256(json.dumps([hashes, card["config"]], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def replaced_checkpoints(results: Results) -> list[str]:
+    """The models whose shipped checkpoint is no longer the one that was measured."""
+    shipped = {name: checkpoint_hash(folder) for name, folder in registry.checkpoints_in(registry.SHIPPED).items()}
+    return [name for name, measured in results.checkpoints.items() if shipped.get(name) != measured]

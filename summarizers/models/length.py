@@ -1,5 +1,6 @@
 """How long a summary should be, and picking one sentence at a time until it is."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -8,15 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.errors import InputError
-from summarizers.models.trigrams import Trigrams
 from summarizers.summary import Step
 from summarizers.text.document import Sentence
+from summarizers.text.tokens import words
 
 DEFAULT_SENTENCES = 3
 NEARLY_FULL = 0.75  # past this share of a word limit, a summary isn't padded with whatever short sentence fits
 # Scoring and recording every candidate at every step of a very long summary would take quadratic time and memory.
 RECORDED_STEPS = 50
 _RUN_SHARE = 1 / 8  # past those steps, one scoring serves this share of the number of picks so far
+
+
+class Trigrams:
+    """Trigram blocking (Paulus et al. 2018) passes over a sentence that repeats three words in a row of the summary."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        lines = [words(sentence.tokens) for sentence in sentences]
+        self._own = [set(zip(line, line[1:], line[2:], strict=False)) for line in lines]
+        self._holders: defaultdict[tuple[str, str, str], list[int]] = defaultdict(list)
+        for index, trigrams in enumerate(self._own):
+            for trigram in trigrams:
+                self._holders[trigram].append(index)
+
+    def sharing_with(self, index: int) -> list[int]:
+        """The other sentences that have one of this one's trigrams."""
+        return list({other for trigram in self._own[index] for other in self._holders[trigram]} - {index})
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any, ClassVar
 
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import nn
 
 from summarizers.errors import InputError
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length
 from summarizers.models.salience import Channel
-from summarizers.models.threads import one_thread
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
@@ -106,3 +107,17 @@ def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterato
         tokens += size
     if batch:
         yield batch
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Limit the calling thread to one OpenMP thread, where torch.set_num_threads would reach the whole process.
+
+    More threads gain nothing on a small input, and on a busy machine each step would wait for the slowest.
+    """
+    torch.get_num_threads()  # a thread's first call sets torch's own count, which would undo the limit
+    return _openmp().limit(limits=1)
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from summarizers.models.length import NEARLY_FULL, Length
+from summarizers.models.length import NEARLY_FULL, Length, Trigrams
 from summarizers.models.passages import Focus
-from summarizers.models.trigrams import Trigrams
 from summarizers.summary import Selection, Step, Summary, Word
 from summarizers.text.document import Section, Sentence
 from summarizers.text.query import content_stems

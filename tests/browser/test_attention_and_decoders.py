@@ -7,8 +7,8 @@ from steps import MARKUP, lines, paste
 
 import summarizers
 from sumlens.samples import samples
-from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.repetition import repetition
+from summarizers.evaluation.records import pick_lengths
 from summarizers.evaluation.results import read_results
 
 CHANNELS = [name for name in summarizers.available() if name.startswith("deepchannel")]

@@ -1,21 +1,23 @@
 """What each step of a run trains on. It follows from the seed and the step's number, whatever process prepares it."""
 
 import copy
+import gc
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from accelerate import Accelerator
 from joblib import cpu_count
+from torch.utils.data import DataLoader, Dataset
 
 from summarizers.models.bert_extractor import BertExtractor
 from training.data.dataset import TrainingData
 from training.objectives.base import Objective
+from training.pool import training_workers
 from training.settings import Settings
-from training.workers import mapped, worker_count
 
 _CORES_A_WORKER_FEEDS = 8  # with fewer, a core does more good in the network
 
@@ -26,6 +28,16 @@ class Step(NamedTuple):
     articles: int  # in the whole batch
     share: float  # of them, that this rank has
     batch: tuple[Any, ...]
+
+
+class _Steps(Dataset[Step]):
+    """A DataLoader's index here is a step's number with the indices of its articles."""
+
+    def __init__(self, prepare: Callable[[tuple[int, list[int]]], Step]) -> None:
+        self._prepare = prepare
+
+    def __getitem__(self, index: tuple[int, list[int]]) -> Step:
+        return self._prepare(index)
 
 
 def step_count(data: TrainingData, settings: Settings) -> int:
@@ -40,7 +52,7 @@ def steps_from(start: int, objective: Objective, data: TrainingData, accelerator
         _ = network.pretrained  # loaded before the workers are forked, so that they share it
         encodes = network.config.bert_unit == "sentences"
     cores = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
-    workers = 0 if encodes else worker_count(cores - 1 if gpu else cores // _CORES_A_WORKER_FEEDS)
+    workers = 0 if encodes else training_workers(cores - 1 if gpu else cores // _CORES_A_WORKER_FEEDS)
     if gpu and not encodes:
         objective = copy.deepcopy(objective).cpu()
 
@@ -48,7 +60,17 @@ def steps_from(start: int, objective: Objective, data: TrainingData, accelerator
         return prepared(objective, data, *numbered, accelerator.process_index, accelerator.num_processes)
 
     batches = islice(_batches(data, objective.settings, start), step_count(data, objective.settings) - start)
-    return mapped(prepare, enumerate(batches, start), workers, pin=gpu and not encodes)
+    if workers:
+        gc.collect()  # A forked worker that freed inherited CUDA tensors would crash.
+    yield from DataLoader(
+        _Steps(prepare),
+        batch_size=None,
+        sampler=enumerate(batches, start),
+        num_workers=workers,
+        collate_fn=lambda step: step,
+        pin_memory=gpu and not encodes,
+        multiprocessing_context="fork" if workers else None,  # They then share this process's memory maps.
+    )
 
 
 def prepared(objective: Objective, data: TrainingData, number: int, indices: list[int], rank: int, ranks: int) -> Step:

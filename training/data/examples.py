@@ -1,8 +1,9 @@
 """An article as training reads it: split, tokenized and labelled by the oracle."""
 
+import multiprocessing
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 from joblib import cpu_count
 
@@ -10,7 +11,7 @@ from summarizers.corpora.corpus import Article
 from summarizers.evaluation.oracle import Oracle
 from summarizers.models.wordcover.main_point import Layout
 from summarizers.text.document import Document, summary_tokens
-from training.workers import mapped, worker_count
+from training.pool import pool_map, training_workers
 
 _ALONE, _CHUNK = 500, 25  # articles: before workers are worth starting, and for one of them at a time
 
@@ -42,11 +43,13 @@ def labelled(corpus: Iterator[Article], limit: int | None, unusable: list[str]) 
 
 def _outcomes(articles: Iterator[Article]) -> Iterator[_Outcome]:
     yield from map(_label, islice(articles, _ALONE))
-    chunks = iter(lambda: list(islice(articles, _CHUNK)), [])
-    if first := next(chunks, None):
-        workers = worker_count(cpu_count() if cpu_count() > 1 else 0)
-        results = mapped(lambda chunk: list(map(_label, chunk)), chain([first], chunks), workers)
-        yield from chain.from_iterable(results)
+    if workers := training_workers(cpu_count() if cpu_count() > 1 else 0):
+        chunks = iter(lambda: list(islice(articles, _CHUNK)), [])
+        fork = multiprocessing.get_context("fork")
+        for _, outcomes in pool_map(lambda chunk: list(map(_label, chunk)), chunks, workers, fork):
+            yield from outcomes
+    else:
+        yield from map(_label, articles)
 
 
 def _label(article: Article) -> _Outcome:

@@ -8,8 +8,8 @@ from summarizers.evaluation.results import Table
 from training.cache import file_hash
 from training.experiments import claims, seeds
 from training.experiments.claims import Claim, by_rouge
-from training.experiments.contest import Contest, zhongs
-from training.experiments.designs import ARCHITECTURES, POINTERS, on_news, plainly
+from training.experiments.comparison import Comparison, zhong_lengths
+from training.experiments.designs import ARCHITECTURES, POINTERS, on_news, with_paper_loss
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
 from training.presets import Values
@@ -101,15 +101,15 @@ def reinforcement(lab: Lab) -> dict[str, Table]:
     models = plain, reinforced, bert, both = [f"lstm-pointer{end}" for end in ("", "-rl", "-bert", "-bert-rl")]
     return _tables(
         lab,
-        {model: plainly(lab, model) for model in models},
+        {model: with_paper_loss(lab, model) for model in models},
         Claim("rl", "Reinforcement learning raises the pointer's score", [reinforced], [plain]),
         Claim("bert-rl", "It still does with BERT", [both], [bert]),
-        spread=seeds.plain_spread(lab, [plain], zhongs(lab)),
+        spread=seeds.plain_spread(lab, [plain], zhong_lengths(lab)),
     )
 
 
 def _tables(lab: Lab, trials: Mapping[str, Trial], *claimed: Claim, spread: float | None = None) -> dict[str, Table]:
-    contest = Contest(lab, trials)
-    run = contest.run(lab.news, zhongs(lab))
+    comparison = Comparison(lab, trials)
+    run = comparison.run(lab.news, zhong_lengths(lab))
     verdicts = claims.table(by_rouge(claimed, [run], seeds.spread(lab) if spread is None else spread))
-    return {"claims": verdicts, "scores": contest.scores([run]), "training": contest.training()}
+    return {"claims": verdicts, "scores": comparison.scores([run]), "training": comparison.training()}

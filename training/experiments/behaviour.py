@@ -3,10 +3,9 @@
 from summarizers import registry
 from summarizers.errors import InputError
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.repetition import SENTENCES
 from summarizers.evaluation.results import Table
-from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from training.experiments import corpora
 from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab, job, news_parts
@@ -15,8 +14,8 @@ SAMPLE = 2000  # articles, but for the paper preset, which takes all
 
 
 def position_bias(lab: Lab) -> dict[str, Table]:
-    news = lab.run_plainly(lab.news)
-    runs = [*(news_parts(news) or [news]), *map(lab.run_plainly, lab.domains)]
+    news = lab.run_all_models(lab.news)
+    runs = [*(news_parts(news) or [news]), *map(lab.run_all_models, lab.domains)]
     return {"corpora": tables.corpora(runs), "positions": tables.positions(runs)}
 
 

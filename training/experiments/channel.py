@@ -10,20 +10,18 @@ import numpy as np
 from summarizers import InputError, checkpoint, registry
 from summarizers.corpora.corpus import Article
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import Rouge, rouge
-from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.settings import EvalSettings
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import Column, Row, Table, checkpoint_hash
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.tables import Run
 from summarizers.text.document import Document, summary_tokens
 from summarizers.text.tokens import words
 from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 from training.experiments import claims, seeds
 from training.experiments.claims import REP3, ROUGE1, Claim, Measure, Values, judge
-from training.experiments.contest import Contest, at
+from training.experiments.comparison import Comparison, at
 from training.experiments.controls import RANDOM, UNTRAINED, controls
-from training.experiments.designs import articles_in, on_so_many
+from training.experiments.designs import training_size, with_train_size
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
 
@@ -70,7 +68,7 @@ def rebuilt(text: str, vocabulary: Vocabulary) -> str:
 
 def _hundredth(lab: Lab) -> int:
     """The number of training articles on which the verdicts rest."""
-    size = articles_in(lab.news, 1000 if lab.preset == "quick" else _HUNDREDTH)
+    size = training_size(lab.news, 1000 if lab.preset == "quick" else _HUNDREDTH)
     if size < 2:
         raise InputError(f"{lab.news.folder} has too few training articles to compare two sizes.")
     return size
@@ -80,7 +78,7 @@ def _trial(lab: Lab, model: str, size: int | None = None, **variable: object) ->
     """On that many articles; or else on a hundredth of the corpus, and at the paper's size on all of it."""
     if lab.preset == "paper":
         return Trial(model, lab.news.folder, {}, {"train_limit": size, **variable})
-    trial = on_so_many(lab, model, size or _hundredth(lab))
+    trial = with_train_size(lab, model, size or _hundredth(lab))
     small = _SMALL if lab.preset == "cpu" else {}
     return replace(trial, setup=trial.setup | small, variable=trial.variable | variable)
 
@@ -93,10 +91,10 @@ def _authors_trial(lab: Lab) -> Trial | None:
     return Trial(CHANNEL, lab.news.folder, _SHORT_TRIAL | shorter, {"train_limit": _hundredth(lab)}, preset="paper")
 
 
-def _contest(lab: Lab, trials: Mapping[str, Trial], judged: str) -> tuple[Contest, Run]:
+def _comparison(lab: Lab, trials: Mapping[str, Trial], judged: str) -> tuple[Comparison, Run]:
     """With the controls for the trial of that label, and its run on news."""
-    contest = Contest(lab, trials, controls(lab, trials[judged]))
-    return contest, contest.runs(lab.news, at(3), most=_TEST_ARTICLES)[0]
+    comparison = Comparison(lab, trials, controls(lab, trials[judged]))
+    return comparison, comparison.runs(lab.news, at(3), most=_TEST_ARTICLES)[0]
 
 
 def _verdict(
@@ -116,7 +114,7 @@ def _news_spread(lab: Lab, models: Sequence[str], measure: Measure) -> float:
 def data_efficiency(lab: Lab) -> dict[str, Table]:
     """Table 4. Only the paper preset has its tenth of the corpus."""
     hundredth = _hundredth(lab)
-    sizes = {"hundredth": hundredth} | ({"tenth": articles_in(lab.news, _TENTH)} if lab.preset == "paper" else {})
+    sizes = {"hundredth": hundredth} | ({"tenth": training_size(lab.news, _TENTH)} if lab.preset == "paper" else {})
 
     def label(model: str, size: int) -> str:
         return f"{model}, {size:,} articles"
@@ -126,7 +124,7 @@ def data_efficiency(lab: Lab) -> dict[str, Table]:
     }
     authors = _authors_trial(lab)
     judged = _AUTHORS if authors else label(CHANNEL, hundredth)
-    contest, run = _contest(lab, trials | ({_AUTHORS: authors} if authors else {}), judged)
+    comparison, run = _comparison(lab, trials | ({_AUTHORS: authors} if authors else {}), judged)
 
     def verdict(key: str, text: str, ours: str, theirs: str, measure: Measure = ROUGE1) -> Row:
         claim, values = Claim(key, text, [ours], [theirs]), [measure.values(run)]
@@ -141,15 +139,15 @@ def data_efficiency(lab: Lab) -> dict[str, Table]:
     text = "Its greedy extraction repeats itself less than SummaRuNNer"
     verdicts.append(verdict("redundancy", text, judged, label("summarunner", hundredth), REP3))
 
-    found = {"claims": claims.table(verdicts), "scores": contest.scores([run])}
+    found = {"claims": claims.table(verdicts), "scores": comparison.scores([run])}
     if authors or lab.preset == "paper":
-        found["authors-scores"] = _as_the_authors_score(contest, lab, contest.folders[judged])
-    return found | {"training": contest.training()}
+        found["authors-scores"] = _as_the_authors_score(comparison, lab, comparison.folders[judged])
+    return found | {"training": comparison.training()}
 
 
-def _as_the_authors_score(contest: Contest, lab: Lab, folder: Path) -> Table:
+def _as_the_authors_score(comparison: Comparison, lab: Lab, folder: Path) -> Table:
     scorer = AuthorsRouge(EvalSettings(), folder)
-    table = contest.scores(contest.runs(lab.news, at(3), most=_TEST_ARTICLES, scorer=scorer))
+    table = comparison.scores(comparison.runs(lab.news, at(3), most=_TEST_ARTICLES, scorer=scorer))
     method = (
         "ROUGE F1 on text in which all numbers are one word, and so are all words outside DeepChannel's vocabulary."
     )
@@ -159,11 +157,11 @@ def _as_the_authors_score(contest: Contest, lab: Lab, folder: Path) -> Table:
 def out_of_domain(lab: Lab) -> dict[str, Table]:
     """Table 3. Below the paper's size, the models are those of data-efficiency's verdicts."""
     trials = {model: _trial(lab, model) for model in _MODELS}
-    contest, news = _contest(lab, trials | {CHANNEL: _authors_trial(lab) or trials[CHANNEL]}, CHANNEL)
+    comparison, news = _comparison(lab, trials | {CHANNEL: _authors_trial(lab) or trials[CHANNEL]}, CHANNEL)
     recalls = {
         f"recall{limit}": EvalSettings(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
     }
-    runs = [contest.runs(each, {**at(each.sentences), **recalls}, most=_DOMAIN_ARTICLES) for each in lab.domains]
+    runs = [comparison.runs(each, {**at(each.sentences), **recalls}, most=_DOMAIN_ARTICLES) for each in lab.domains]
 
     @cache
     def spread(key: str) -> float:
@@ -171,27 +169,27 @@ def out_of_domain(lab: Lab) -> dict[str, Table]:
         others = [reruns.runs(each, {key: recalls[key]}, most=_DOMAIN_ARTICLES)[0] for each in lab.domains]
         return seeds.widest(_MODELS, list(map(ROUGE1.values, others)))
 
-    found, verdicts = {"scores": contest.scores([own[0] for own in runs])}, []
+    found, verdicts = {"scores": comparison.scores([own[0] for own in runs])}, []
     for place, (key, limit) in enumerate(zip(recalls, _BYTES, strict=True)):
         limited = [replace(own[place + 1], sentences="3") for own in runs]
         method = (
             f"Stemmed ROUGE recall with summary and reference cut to {limit} bytes, from 0 to 100, averaged over an "
             "article's references. The difference from Lead is paired."
         )
-        found[key] = replace(contest.scores(limited), title=f"Recall at {limit} bytes", method=method)
+        found[key] = replace(comparison.scores(limited), title=f"Recall at {limit} bytes", method=method)
         values = list(map(ROUGE1.values, limited))
         for rival, title in RIVALS.items():
             text = f"Out of domain, at {limit} bytes, DeepChannel beats {title}"
             claim = Claim(f"{key}-{rival}", text, [CHANNEL], [rival])
             verdicts.append(_verdict(claim, "ROUGE-1 recall", values, news, CHANNEL, partial(spread, key)))
-    return {"claims": claims.table(verdicts), **found, "training": contest.training()}
+    return {"claims": claims.table(verdicts), **found, "training": comparison.training()}
 
 
 def penalty(lab: Lab) -> dict[str, Table]:
     """Table 6, and Figures 3 and 4 over many articles."""
     trials = {f"α={alpha}": _trial(lab, CHANNEL, penalty=alpha) for alpha in _ALPHAS}
     none, chosen, _, most = trials
-    contest, run = _contest(lab, trials, chosen)
+    comparison, run = _comparison(lab, trials, chosen)
     verdicts = [
         _verdict(claim, ROUGE1.name, [ROUGE1.values(run)], run, chosen, partial(_news_spread, lab, [CHANNEL], ROUGE1))
         for claim in (
@@ -212,11 +210,11 @@ def penalty(lab: Lab) -> dict[str, Table]:
         Claim("penalty", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen]),
         Claim("least", "At 0.001 the least attended summary sentence gets more attention", [chosen], [none]),
     ):
-        measure, found = _ATTENTION[claim.key].label, [values(contest.folders, claim.key)]
+        measure, found = _ATTENTION[claim.key].label, [values(comparison.folders, claim.key)]
         verdicts.append(_verdict(claim, measure, found, run, chosen, partial(spread, claim.key)))
     rows = [
         {"model": label, "articles": len(weigh(folder))} | tables.estimates(_ATTENTION, weigh(folder))
-        for label, folder in contest.folders.items()
+        for label, folder in comparison.folders.items()
     ]
     method = (
         "Attention from each article to its reference summary. Equation 5 is lower when it is sharp and shared evenly. "
@@ -224,9 +222,9 @@ def penalty(lab: Lab) -> dict[str, Table]:
     )
     return {
         "claims": claims.table(verdicts),
-        "scores": contest.scores([run]),
+        "scores": comparison.scores([run]),
         "attention": Table("The attention", method, tables.MODEL | tables.ARTICLES | _ATTENTION, rows),
-        "training": contest.training(),
+        "training": comparison.training(),
     }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from summarizers import checkpoint, registry
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import checkpoint_hash
 from summarizers.models.base import Selection, Summarizer
 from summarizers.models.length import Length, highest
 from summarizers.models.network import Network

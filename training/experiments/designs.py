@@ -1,7 +1,7 @@
 """How the experiments train each model below the papers' size. The paper preset keeps the papers' settings.
 
 On so few articles, Zhong et al.'s loss alone leaves a model at or under Lead, and the less it trains the better it
-scores. So their architectures keep the shipped recipes' ROUGE term, unless the loss is part of the claim: `plainly`.
+scores. So their architectures keep the shipped recipes' ROUGE term, unless the loss is part of the claim.
 """
 
 import math
@@ -38,28 +38,28 @@ def on_news(lab: Lab, model: str, **variable: object) -> Trial:
     return Trial(model, lab.news.folder, _setup(lab, model), variable)
 
 
-def plainly(lab: Lab, model: str, **variable: object) -> Trial:
+def with_paper_loss(lab: Lab, model: str, **variable: object) -> Trial:
     """On news, with nothing but its paper's loss."""
-    start = plainly(lab, model.removesuffix("-rl"), **variable) if model.endswith("-rl") else None
+    start = with_paper_loss(lab, model.removesuffix("-rl"), **variable) if model.endswith("-rl") else None
     return Trial(model, lab.news.folder, _setup(lab, model, _PAPERS_LOSS), variable, start)
 
 
 def in_domain(lab: Lab, model: str, corpus: HeldOut, **variable: object) -> Trial:
     more = _DOMAIN
     if lab.preset == "cpu":
-        size = articles_in(corpus, _NEWS["train_limit"])
+        size = training_size(corpus, _NEWS["train_limit"])
         more = more | {"epochs": min(_MOST_DOMAIN_EPOCHS, max(_NEWS["epochs"], math.ceil(_DOMAIN_ARTICLES / size)))}
     return Trial(model, corpus.folder, _setup(lab, model, more), {"valid_sentences": corpus.sentences, **variable})
 
 
-def on_so_many(lab: Lab, model: str, articles: int) -> Trial:
+def with_train_size(lab: Lab, model: str, articles: int) -> Trial:
     """The fewer the articles, the more passes over them, so that each size has steps enough. Validation picks one."""
-    trial = plainly(lab, model, train_limit=articles)
+    trial = with_paper_loss(lab, model, train_limit=articles)
     amount = {"epochs": max(1.0, round(2 * math.sqrt(2871 / articles)))} if lab.preset == "cpu" else {}
     return replace(trial, setup=trial.setup | amount)
 
 
-def articles_in(corpus: HeldOut, most: int) -> int:
+def training_size(corpus: HeldOut, most: int) -> int:
     """To train on."""
     return len(TrainingData([Corpus.at(corpus.folder)], most, 1))
 

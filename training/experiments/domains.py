@@ -12,8 +12,8 @@ from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.tables import Run
 from training.experiments import claims, seeds
 from training.experiments.claims import REP3, ROUGE1, Claim, Measure, by_rouge, judge
-from training.experiments.contest import Contest, at, joined, zhongs
-from training.experiments.designs import ARCHITECTURES, POINTERS, SEQLABS, in_domain, on_news, plainly
+from training.experiments.comparison import Comparison, at, joined, zhong_lengths
+from training.experiments.designs import ARCHITECTURES, POINTERS, SEQLABS, in_domain, on_news, with_paper_loss
 from training.experiments.lab import Lab
 
 _BASELINES = ("lead", "oracle")
@@ -33,12 +33,12 @@ _SHORTENING = Measure("Words: first pick less sixth", lambda record: record.leng
 
 
 def domains(lab: Lab) -> dict[str, Table]:
-    contests = [Contest(lab, {model: on_news(lab, model) for model in ARCHITECTURES})]
-    runs = [contests[0].run(lab.news, zhongs(lab), _BASELINES)]
+    comparisons = [Comparison(lab, {model: on_news(lab, model) for model in ARCHITECTURES})]
+    runs = [comparisons[0].run(lab.news, zhong_lengths(lab), _BASELINES)]
     corpora = [corpus for corpus in lab.domains if corpus.can_train]
     for corpus in corpora:
-        contests.append(Contest(lab, {model: in_domain(lab, model, corpus) for model in ARCHITECTURES}))
-        runs.append(contests[-1].run(corpus, at(corpus.sentences), _BASELINES))
+        comparisons.append(Comparison(lab, {model: in_domain(lab, model, corpus) for model in ARCHITECTURES}))
+        runs.append(comparisons[-1].run(corpus, at(corpus.sentences), _BASELINES))
     edges, spread = _edges(runs), seeds.spread(lab)
     verdicts = [*by_rouge(_ON_NEWS, runs[:1], spread), *_with_the_papers_loss(lab)]
     if short := [corpus for corpus in corpora if corpus.sentences == 1]:
@@ -50,9 +50,9 @@ def domains(lab: Lab) -> dict[str, Table]:
     verdicts.append(judge(_GROWS, ROUGE1.name, list(map(ROUGE1.values, runs)), spread, _halves(edges.rows)))
     return {
         "claims": claims.table(verdicts),
-        "scores": joined([contest.scores([run]) for contest, run in zip(contests, runs, strict=True)]),
+        "scores": joined([comparison.scores([run]) for comparison, run in zip(comparisons, runs, strict=True)]),
         "edges": edges,
-        "training": joined([contest.training() for contest in contests]),
+        "training": joined([comparison.training() for comparison in comparisons]),
     }
 
 
@@ -85,18 +85,18 @@ def _halves(corpora: Sequence[Row]) -> list[float]:
 def _with_the_papers_loss(lab: Lab) -> list[Row]:
     """The two LSTMs, over every seed's run. A ROUGE term would teach SeqLab, too, to avoid repeats."""
     pair = POINTERS[0], SEQLABS[0]
-    contest, (pointers, seqlabs) = seeds.reruns(lab, pair, plainly), map(seeds.labels, pair)
+    comparison, (pointers, seqlabs) = seeds.reruns(lab, pair, with_paper_loss), map(seeds.labels, pair)
 
     def verdict(key: str, text: str, below: Sequence[str], measure: Measure, run: Run) -> Row:
         values = [measure.values(run)]
         return judge(Claim(key, text, pointers, below), measure.name, values, seeds.widest(pair, values))
 
-    run = contest.run(lab.news, zhongs(lab))
+    run = comparison.run(lab.news, zhong_lengths(lab))
     found = [
         verdict("plain-lead", "With the paper's loss alone, lstm-pointer beats Lead", ["lead"], ROUGE1, run),
         verdict("plain-pointer", "With that loss it beats lstm-seqlab", seqlabs, ROUGE1, run),
     ]
-    (run,) = contest.runs(lab.news, at(repetition.SENTENCES), most=_ARTICLES_AT_SIX)  # Figures 1a and 1c
+    (run,) = comparison.runs(lab.news, at(repetition.SENTENCES), most=_ARTICLES_AT_SIX)  # Figures 1a and 1c
     if any(keep := [record.sentences >= repetition.SENTENCES for record in run.records["lead"]]):
         run = run.where(keep, run.corpus)
         found += [

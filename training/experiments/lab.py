@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from summarizers import registry
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.repetition import Repetition
 from summarizers.evaluation.metrics.rouge import Rouge
-from summarizers.evaluation.settings import EvalSettings
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import checkpoint_hash
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.systems.base import Extractive, System
 from summarizers.evaluation.tables import Run
 from summarizers.models.base import Summarizer
@@ -66,7 +65,7 @@ class Lab:
             for length, jobs in lengths.items()
         }
 
-    def run_plainly(self, corpus: HeldOut) -> Run:
+    def run_all_models(self, corpus: HeldOut) -> Run:
         """Every model, at the corpus's number of sentences."""
         length = str(corpus.sentences)
         return self.run(corpus, {length: self.jobs(SentenceCounts(corpus.sentences))})[length]

@@ -8,10 +8,9 @@ from summarizers import registry
 from summarizers.cards import read_card
 from summarizers.corpora.predictions import read_predictions
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import ROUGE_NAMES
 from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.systems.base import Saved
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from training.cache import file_hash
@@ -30,7 +29,7 @@ def main(lab: Lab) -> dict[str, Table]:
         OWN: {**choosers, "lead": three["lead"], **_published_outputs(lab)},
     }
     news = lab.run(lab.news, lengths)
-    runs = [*news.values(), *news_parts(news[THREE]), *map(lab.run_plainly, lab.domains)]
+    runs = [*news.values(), *news_parts(news[THREE]), *map(lab.run_all_models, lab.domains)]
     return {"scores": tables.scores(runs), "pairs": _pairs(news), "models": _models(lab)}
 
 

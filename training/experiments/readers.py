@@ -6,10 +6,10 @@ from statistics import median
 import numpy as np
 
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.evaluation.readers import read_annotated, reader_scores
 from summarizers.evaluation.results import Column, Row, Table
+from summarizers.evaluation.settings import SentenceCounts
 from summarizers.models.length import DEFAULT_SENTENCES
 from summarizers.registry import DEFAULT_MODEL
 from summarizers.text.document import Document

@@ -7,8 +7,8 @@ import numpy as np
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.tables import MODEL
 from training.experiments.claims import ROUGE1, Values
-from training.experiments.contest import Contest, Lengths, at, joined, zhongs
-from training.experiments.designs import ARCHITECTURES, on_news, plainly
+from training.experiments.comparison import Comparison, Lengths, at, joined, zhong_lengths
+from training.experiments.designs import ARCHITECTURES, on_news, with_paper_loss
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
 
@@ -20,11 +20,11 @@ def labels(model: str) -> list[str]:
     return [f"{model}, run {count + 1}" for count in range(SEEDS)]
 
 
-def reruns(lab: Lab, models: Iterable[str], design: Callable[..., Trial]) -> Contest:
+def reruns(lab: Lab, models: Iterable[str], design: Callable[..., Trial]) -> Comparison:
     """The first run of each is the one that the other experiments use."""
     first = lab.trials.overrides.get("seed", 0)
     trials = {label: design(lab, m, seed=first + count) for m in models for count, label in enumerate(labels(m))}
-    return Contest(lab, trials)
+    return Comparison(lab, trials)
 
 
 def widest(models: Iterable[str], corpora: Sequence[Values]) -> float:
@@ -35,31 +35,31 @@ def widest(models: Iterable[str], corpora: Sequence[Values]) -> float:
 
 def spread(lab: Lab) -> float:
     """Of the four architectures."""
-    return widest(ARCHITECTURES, [ROUGE1.values(reruns(lab, ARCHITECTURES, on_news).run(lab.news, zhongs(lab)))])
+    return widest(ARCHITECTURES, [ROUGE1.values(reruns(lab, ARCHITECTURES, on_news).run(lab.news, zhong_lengths(lab)))])
 
 
 def plain_spread(lab: Lab, models: Sequence[str], length: Lengths) -> float:
     """Of models that have only their paper's loss."""
-    return widest(models, [ROUGE1.values(reruns(lab, models, plainly).run(lab.news, length))])
+    return widest(models, [ROUGE1.values(reruns(lab, models, with_paper_loss).run(lab.news, length))])
 
 
 def seeds(lab: Lab) -> dict[str, Table]:
     rows: list[Row] = []
     scores, training = [], []
     for loss, models, design, length in (
-        ("the preset's", ARCHITECTURES, on_news, zhongs(lab)),
-        ("the paper's", _PLAIN, plainly, at(3)),
+        ("the preset's", ARCHITECTURES, on_news, zhong_lengths(lab)),
+        ("the paper's", _PLAIN, with_paper_loss, at(3)),
     ):
-        contest = reruns(lab, models, design)
-        run = contest.run(lab.news, length)
+        comparison = reruns(lab, models, design)
+        run = comparison.run(lab.news, length)
         values = ROUGE1.values(run)
         rows += [
             {"model": model, "loss": loss, "sentences": run.sentences, "spread": round(widest([model], [values]), 4)}
             | {"gain": round(float(np.mean([values[label] for label in labels(model)]) - np.mean(values["lead"])), 4)}
             for model in models
         ]
-        scores.append(contest.scores([run]))
-        training.append(contest.training())
+        scores.append(comparison.scores([run]))
+        training.append(comparison.training())
     method = f"The highest ROUGE-1 less the lowest, over {SEEDS} runs that differ in their seed alone."
     columns = MODEL | {"loss": Column("Loss"), "sentences": Column("Sentences asked")}
     columns |= {"spread": Column("Seed spread", 2), "gain": Column("Mean ROUGE-1 over Lead", 2, True)}

@@ -1,6 +1,5 @@
 """Work that takes a pretrained model seconds an article. Each piece is kept as it comes, so that a run resumes."""
 
-import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from summarizers.corpora.corpus import Article
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.records import Batch
 from summarizers.evaluation.systems.base import Output, Saved, System
-from summarizers.files import staged
+from summarizers.files import cache_json, cached_json
 from summarizers.text.document import Document
 from training.cache import cache_folder, text_hash
 
@@ -26,11 +25,9 @@ _AT_ONCE = 20  # articles
 def remembered(folder: Path, inputs: object, compute: Callable[[], Any]) -> Any:
     """What `compute` gives for these inputs, as JSON has it."""
     path = folder / f"{text_hash(inputs)[:32]}.json"
-    if not path.exists():
-        content = json.dumps(compute())
-        with staged(path) as draft:
-            draft.write_text(content)
-    return json.loads(path.read_bytes())
+    if cached_json(path) is None:
+        cache_json(path, compute())
+    return cached_json(path)
 
 
 def timed_outputs(system: System, articles: Sequence[Article]) -> list[tuple[Output, float]]:

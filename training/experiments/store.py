@@ -1,6 +1,5 @@
 """Records, computed once and kept in chunks: a run resumes, a new model costs only itself, and processes share work."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +8,9 @@ from tqdm import tqdm
 
 from summarizers.corpora.corpus import Article
 from summarizers.evaluation.records import Batch, Record
-from summarizers.files import staged
-from training.cache import cache_folder
+from summarizers.files import cache_json, cached_json
+from training.cache import cache_folder, fill_under_locks
 from training.experiments.corpora import HeldOut
-from training.experiments.sharing import share
 
 CHUNK = 50  # articles
 _RECORD_VERSION = 3  # raise it when a record's fields change, or the code that picks or scores sentences
@@ -29,18 +27,18 @@ def records(corpus: HeldOut, count: int, jobs: Sequence[Job]) -> list[list[Recor
     chunks = [range(start, min(start + CHUNK, count)) for start in range(0, count, CHUNK)]
     folders = {cache_folder("records", _RECORD_VERSION, corpus.hashes, job.key): job for job in jobs}
     locks = cache_folder("locks", corpus.hashes)
-    waiting = [chunk for chunk in chunks if not all(_file(folder, chunk).exists() for folder in folders)]
+    waiting = [chunk for chunk in chunks if not all(cached_json(_file(folder, chunk)) for folder in folders)]
 
     def fill(chunk: range) -> None:
-        missing = {path: job for at, job in folders.items() if not (path := _file(at, chunk)).exists()}
+        missing = {path: job for at, job in folders.items() if not cached_json(path := _file(at, chunk))}
         _compute(corpus.articles[chunk.start : chunk.stop], missing)
         bar.update(len(chunk))
 
     with tqdm(total=sum(map(len, waiting)), desc=corpus.title, unit=" articles", disable=None, leave=False) as bar:
-        share({locks / str(chunk.start): chunk for chunk in waiting}, fill)
+        fill_under_locks({locks / str(chunk.start): chunk for chunk in waiting}, fill)
 
     found = {
-        job.key: [Record(*fields) for chunk in chunks for fields in json.loads(_file(folder, chunk).read_bytes())]
+        job.key: [Record(*fields) for chunk in chunks for fields in cached_json(_file(folder, chunk))]
         for folder, job in folders.items()
     }
     return [found[job.key] for job in jobs]
@@ -53,6 +51,4 @@ def _file(folder: Path, chunk: range) -> Path:
 def _compute(articles: Sequence[Article], jobs: dict[Path, Job]) -> None:
     batch = Batch(articles if jobs else [])
     for path, job in jobs.items():
-        found = [record._replace(text="") for record in job.records(batch)]
-        with staged(path) as draft:
-            draft.write_text(json.dumps(found, separators=(",", ":")))
+        cache_json(path, [record._replace(text="") for record in job.records(batch)])

@@ -9,10 +9,8 @@ from typing import Any
 
 from summarizers.cards import read_card
 from summarizers.registry import checkpoint_folder
-from training.cache import cache_folder, file_hash
-from training.experiments.sharing import share
-from training.overrides import parse_override
-from training.plan import Plan, plans, settable
+from training.cache import cache_folder, file_hash, fill_under_locks
+from training.plan import Plan, parse_override, plans, settable
 from training.presets import Values
 from training.recipes import RECIPES, recipe_for
 from training.run import make_accelerator, train
@@ -60,7 +58,7 @@ class Trials:
     def trained(self, trials: Iterable[Trial]) -> list[Path]:
         """Each one's checkpoint."""
         planned = [(self._folder(plan), plan) for plan in map(self.plan, trials)]
-        share({folder.with_suffix(".lock"): (folder, plan) for folder, plan in planned}, self._train)
+        fill_under_locks({folder.with_suffix(".lock"): (folder, plan) for folder, plan in planned}, self._train)
         return [folder / plan.name for folder, plan in planned]
 
     def _train(self, task: tuple[Path, Plan]) -> None:

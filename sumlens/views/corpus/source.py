@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,11 +16,11 @@ from summarizers import InputError
 from summarizers.corpora.corpus import Article, Columns, NoSummaries, Upload, read_upload
 from summarizers.corpora.formats.files import limited_rows
 from summarizers.corpora.predictions import Predictions, uploaded_predictions
+from summarizers.evaluation.oracle import LONGEST_REFERENCE
 from summarizers.text.files import MAX_UPLOAD_BYTES
 from summarizers.text.language import looks_english
 
 MOST_ARTICLES = 1000
-_LONGEST_SUMMARY = 10_000  # characters; scoring takes its length times the picks', and can't be interrupted
 _SUFFIXES = ("csv", "tsv", "txt", "json", "jsonl", "gz", "parquet", "xlsx")
 _USUAL = {
     "article": "article, text or document",
@@ -102,11 +103,11 @@ class _File:
 def _summary_fault(article: Article) -> str | None:
     if article.text in article.references:
         return "the summary is the article itself; the two need different columns"
-    if (size := max(map(len, article.references), default=0)) > _LONGEST_SUMMARY:
-        return f"the summary has {size:,} characters; the limit is {_LONGEST_SUMMARY:,}"
+    if (size := max(map(len, article.references), default=0)) > LONGEST_REFERENCE:
+        return f"the summary has {size:,} characters; the limit is {LONGEST_REFERENCE:,}"
     for name, text in article.outputs.items():
-        if len(text) > _LONGEST_SUMMARY:
-            return f"the summary of {name} has {len(text):,} characters; the limit is {_LONGEST_SUMMARY:,}"
+        if len(text) > LONGEST_REFERENCE:
+            return f"the summary of {name} has {len(text):,} characters; the limit is {LONGEST_REFERENCE:,}"
     return None
 
 
@@ -220,7 +221,7 @@ def _saved_inputs(file: _File, outputs_key: str) -> None:
         with right.container(horizontal=True):
             for place, name in enumerate(file.saved):
                 st.button(
-                    f"Remove {literal(name)}", key=f"corpus-remove-{place}", on_click=file.saved.pop, args=(name, None),
+                    f"Remove {literal(name)}", key=f"corpus-remove-{place}", on_click=_remove, args=(file.saved, name),
                     type="tertiary", icon=":material/close:",
                 )  # fmt: skip
         for fault in file.saved_faults:
@@ -268,3 +269,7 @@ def _usable(file: _File, upload: Upload) -> bool:
                 st.text("\n".join(upload.unusable[:_MOST_LISTED]))
             csv_button(pd.DataFrame({"row": upload.unusable}), "rows-left-out", "Download the whole list")
     return True
+
+
+def _remove(saved: dict[str, Any], name: str) -> None:
+    saved.pop(name, None)

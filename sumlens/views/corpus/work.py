@@ -12,13 +12,12 @@ from sumlens.views.style import counted, literal
 from summarizers import InputError
 from summarizers.corpora.corpus import Article
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics import columns_of
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.records import Batch, Record
 from summarizers.evaluation.results import Row, Table
-from summarizers.evaluation.settings import EvalSettings
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.systems.base import Extractive, Saved, System
 from summarizers.evaluation.tables import OWN, Run
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from sumlens.views import results
 from sumlens.views.downloads import download_row
-from sumlens.views.inspection import heatmap, rows
+from sumlens.views.inspection import heatmap, layouts
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
 from sumlens.views.style import colour, counted, literal
@@ -77,7 +77,7 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
             "The bars still show what it covers."
         )
     overview = {f"All {len(indices)}": indices} if len(indices) <= heatmap.MOST_ROWS else {}
-    shown = rows.choose(indices, "heatmap-rows", overview)
+    shown = layouts.choose(indices, "heatmap-rows", overview)
     heatmap.show(own.document, found, shown)
     _findings(own.document, found)
     download_row(_table(own.document, found), "attention", chart=True)
@@ -120,10 +120,10 @@ def _limits(document: Document, salience: Salience, weighed: int) -> str:
         guide += f" It passed over {counted(left_out, 'sentence')} as boilerplate, repeated or very short."
     if weighed > heatmap.MOST_ROWS:
         guide += (
-            f" Past {heatmap.MOST_ROWS} sentences the heatmap draws {rows.MOST_LABELLED} at a time; "
+            f" Past {heatmap.MOST_ROWS} sentences the heatmap draws {layouts.MOST_LABELLED} at a time; "
             "the figures and the CSV count them all."
         )
-    elif weighed > rows.MOST_LABELLED:
+    elif weighed > layouts.MOST_LABELLED:
         guide += " Choose a part of the article to see every label and number."
     if len(salience.summary) > heatmap.MOST_COLUMNS:
         guide += f" Only the first {heatmap.MOST_COLUMNS} columns are drawn; the CSV has all {len(salience.summary)}."
@@ -157,7 +157,7 @@ def _least_covered(document: Document, name: str, salience: Salience) -> str:
     items = ""
     for row in salience.least_covered(_LEAST_COVERED):
         index, covered = salience.indices[row], salience.covered[row]
-        text = escape(rows.clipped(document.sentences[index].line))
+        text = escape(layouts.clipped(document.sentences[index].line))
         items += f'<li data-number="{index + 1}">{text} <small>{covered:.2f}</small></li>'
     note = f"According to {escape(name)}"
     if not items:

@@ -14,8 +14,8 @@ from sumlens.views.measured import tables
 from sumlens.views.results import Request
 from sumlens.views.style import colour, literal
 from summarizers import Summary
-from summarizers.evaluation.length import pick_lengths
 from summarizers.evaluation.metrics.repetition import ORDERS, SENTENCES, repetition
+from summarizers.evaluation.records import pick_lengths
 from summarizers.evaluation.results import Results
 
 _ARTICLE = "This article"

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from sumlens.views.inspection import rows, screen
+from sumlens.views.inspection import layouts
 from sumlens.views.style import colour
 from summarizers.models.salience import Salience
 from summarizers.text.document import Document
@@ -25,7 +25,7 @@ _SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  
 
 def show(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> None:
     """`shown` are indices of the article's sentences that every model weighed."""
-    width = screen.width()
+    width = layouts.width()
     needed = max(_TITLE, _columns(found) * _NUMBER + _BARS + _GAP)
     groups = [found] if len(found) * needed <= (1 - _LABELS) * width else [{name: found[name]} for name in found]
     with st.container(key="heatmap"):
@@ -39,14 +39,14 @@ def _columns(found: Mapping[str, Salience]) -> int:
 
 
 def _figure(document: Document, found: Mapping[str, Salience], shown: Sequence[int], width: int) -> go.Figure:
-    labelled, columns = len(shown) <= rows.MOST_LABELLED, _columns(found)
+    labelled, columns = len(shown) <= layouts.MOST_LABELLED, _columns(found)
     lines = [document.sentences[index].line for index in shown]
     wrap = min(70, int(width / 2 / _CHARACTER))  # a tooltip opens to one side of its cell
     whole = [_tooltip(f"Sentence {index + 1}", line, wrap) for index, line in zip(shown, lines, strict=True)]
     every = 1 if labelled else -(-len(shown) * _ROW // _OVERVIEW)
     letters = int(_LABELS * width / _CHARACTER) - 4
     labels = [
-        f"<b>{index + 1}</b>  {_plain(rows.clipped(line, letters))}" if row % every == every // 2 else ""
+        f"<b>{index + 1}</b>  {_plain(layouts.clipped(line, letters))}" if row % every == every // 2 else ""
         for row, (index, line) in enumerate(zip(shown, lines, strict=True))
     ]
     traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
@@ -123,7 +123,7 @@ def _bars(values: np.ndarray, labels: list[str], tips: list[str], shade: str, **
 
 
 def _title(name: str, salience: Salience, start: float) -> dict[str, Any]:
-    text = f'<span style="color: {colour(name)}">■</span> <b>{_plain(rows.clipped(name, 30))}</b>'
+    text = f'<span style="color: {colour(name)}">■</span> <b>{_plain(layouts.clipped(name, 30))}</b>'
     if len(salience.summary) > 1:
         text += f" · penalty {salience.penalty:.2f}"
     return _heading(text, start, size=15, rise=26)
@@ -148,7 +148,7 @@ def _legend() -> dict[str, Any]:
 
 
 def _tooltip(name: str, line: str, wrap: int) -> str:
-    wrapped = textwrap.wrap(rows.clipped(line), wrap, break_on_hyphens=False)
+    wrapped = textwrap.wrap(layouts.clipped(line), wrap, break_on_hyphens=False)
     return f"<b>{name}:</b> " + " <br>".join(map(_plain, wrapped))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sumlens.views.downloads import download_row
-from sumlens.views.inspection import rows
+from sumlens.views.inspection import layouts
 from sumlens.views.inspection.weighing import weigh
 from sumlens.views.results import Request
 from sumlens.views.style import colour, counted
@@ -29,7 +29,7 @@ def show(request: Request, own: Summary, weighed: Sequence[int]) -> None:
         stand_in = own.document.sentences[index]
         with column:
             typed = st.text_area(
-                f"Summary {letter}", key=f"ranked-{letter}", placeholder=rows.clipped(stand_in.line),
+                f"Summary {letter}", key=f"ranked-{letter}", placeholder=layouts.clipped(stand_in.line),
                 persist_state="session",
             )  # fmt: skip
             if salience := weigh(own.model, request, own.document, typed.strip() or [stand_in]):

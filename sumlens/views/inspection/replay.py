@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from sumlens.views.inspection import layouts, rows, screen
+from sumlens.views.inspection import layouts
 from sumlens.views.style import colour, counted
 from sumlens.views.summaries import sentence_list
 from summarizers import Summary
@@ -91,15 +91,17 @@ def so_far(summaries: Sequence[Summary], step: int) -> None:
 
 
 def bars(summary: Summary, indices: Sequence[int], panels: Sequence[Panel], key: str) -> None:
-    picks = {panel.pick for panel in panels} | set(summary.indices[: rows.MOST_LABELLED // 2])
+    picks = {panel.pick for panel in panels} | set(summary.indices[: layouts.MOST_LABELLED // 2])
     ranked = sorted(indices, key=lambda index: (index not in picks, -panels[0].values.get(index, 0)))
-    shown = rows.choose(indices, key, {"The picks and their closest rivals": sorted(ranked[: rows.MOST_LABELLED])})
+    shown = layouts.choose(
+        indices, key, {"The picks and their closest rivals": sorted(ranked[: layouts.MOST_LABELLED])}
+    )
     labels = {index: (str(index + 1), summary.document.sentences[index].line) for index in shown}
     if STOP in panels[0].values:
         labels[STOP] = ("■", "Stop: end the summary here")
-    width = screen.width()
+    width = layouts.width()
     sentences = pd.DataFrame(
-        {"Sentence": number, "Text": rows.clipped(text)} | {panel.title: _number(panel, index) for panel in panels}
+        {"Sentence": number, "Text": layouts.clipped(text)} | {panel.title: _number(panel, index) for panel in panels}
         for index, (number, text) in labels.items()
     )
     titles = [panel.title for panel in panels]

@@ -10,8 +10,7 @@ import streamlit as st
 from sumlens.views.downloads import download_row
 from sumlens.views.style import colour, literal
 from summarizers import InputError
-from summarizers.evaluation.results import Column, Results, Row, Table, read_results
-from summarizers.evaluation.stamps import replaced_checkpoints
+from summarizers.evaluation.results import Column, Results, Row, Table, read_results, replaced_checkpoints
 from summarizers.text.document import TEXT_VERSION
 
 FEWEST_TO_JUDGE = 20  # articles; with fewer, a bootstrap interval is too narrow to trust

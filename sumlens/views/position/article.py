@@ -8,7 +8,7 @@ import streamlit as st
 from sumlens.views import controls, results
 from sumlens.views.style import counted, literal
 from summarizers import InputError
-from summarizers.evaluation.probes import Probe, probe
+from summarizers.evaluation.position import Probe, probe
 from summarizers.text.document import Document
 
 MOST_SENTENCES = 80

@@ -13,8 +13,7 @@ from summarizers.cards import GRAPH
 from summarizers.corpora.corpus import Article
 from summarizers.errors import InputError
 from summarizers.evaluation.metrics.base import Metric
-from summarizers.evaluation.results import Column
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import Column, checkpoint_hash
 from summarizers.registry import checkpoint_folder, load
 from summarizers.text.document import Document
 from summarizers.text.tokens import stems, tokenize

@@ -9,6 +9,7 @@ import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
+from torch.onnx.utils import register_custom_op_symbolic
 
 from summarizers.cards import WEIGHTS
 from summarizers.models.wordcover import main_point
@@ -34,8 +35,8 @@ def _traced(network: WordCover) -> bytes:
     inputs = lay_out([network.read(_ARTICLE)])
     if network.main_point_head:
         inputs[DESCRIPTION] = np.zeros((len(_ARTICLE), main_point.FEATURES), np.float32)
-    torch.onnx.register_custom_op_symbolic("aten::index_add", _add_rows, _OPSET)
-    torch.onnx.register_custom_op_symbolic("aten::scatter_reduce", _largest_rows, _OPSET)
+    register_custom_op_symbolic("aten::index_add", _add_rows, _OPSET)
+    register_custom_op_symbolic("aten::scatter_reduce", _largest_rows, _OPSET)
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracer warns of LSTMs and of its own age. A test compares the results.

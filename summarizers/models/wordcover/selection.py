@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from summarizers.models.base import Selection
-from summarizers.models.length import Length
+from summarizers.models.length import Length, Trigrams
 from summarizers.models.passages import Focus
-from summarizers.models.trigrams import Trigrams
 from summarizers.models.wordcover.antecedents import Antecedents
 from summarizers.models.wordcover.bags import Bags
 from summarizers.models.wordcover.features import Floats, Ints, Reading

@@ -8,11 +8,9 @@ from pathlib import Path
 from summarizers import registry
 from summarizers.cards import read_card
 from summarizers.evaluation import tables
-from summarizers.evaluation.counts import SentenceCounts
 from summarizers.evaluation.metrics.rouge import Rouge
-from summarizers.evaluation.results import Column, Row, Table
-from summarizers.evaluation.settings import EvalSettings
-from summarizers.evaluation.stamps import checkpoint_hash
+from summarizers.evaluation.results import Column, Row, Table, checkpoint_hash
+from summarizers.evaluation.settings import EvalSettings, SentenceCounts
 from summarizers.evaluation.tables import OWN, TWO_OR_THREE, Run
 from summarizers.models.base import Summarizer
 from training.experiments.corpora import HeldOut
@@ -28,13 +26,13 @@ def at(sentences: int) -> Lengths:
     return {str(sentences): EvalSettings(SentenceCounts(sentences))}
 
 
-def zhongs(lab: Lab) -> Lengths:
+def zhong_lengths(lab: Lab) -> Lengths:
     """Two sentences for CNN and three for Daily Mail; or three for all, if the corpus doesn't say which is which."""
     counts = SentenceCounts(3, {"cnn": 2})
     return {TWO_OR_THREE: EvalSettings(counts)} if 2 in map(counts.of, lab.news.articles) else at(3)
 
 
-class Contest:
+class Comparison:
     def __init__(self, lab: Lab, trials: Mapping[str, Trial], controls: Models | None = None) -> None:
         """It trains them, unless that has been done. The keys name them in tables."""
         self._lab, self._trials, self._controls = lab, trials, dict(controls or {})
