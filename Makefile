@@ -2,7 +2,7 @@ PYTHON ?= python3
 DEVICE ?= cuda
 BIN := .venv/bin
 
-.PHONY: run install test lint gpu-check
+.PHONY: run install test lint results gpu-check
 
 run: install
 	$(BIN)/sumlens app $(ARGS)
@@ -16,6 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+results: install
+	$(BIN)/python -m benchmarks.update_results $(DATA)
 
 gpu-check: .venv/installed-dev
 	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_training_devices.py

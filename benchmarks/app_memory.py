@@ -7,10 +7,10 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from limits import peak
 from streamlit.testing.v1 import AppTest
 
 import summarizers
+from benchmarks.limits import peak
 from summarizers.corpora.corpus import read_corpus
 
 ARTICLES = 30

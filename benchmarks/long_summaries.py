@@ -6,9 +6,8 @@ Usage: python benchmarks/long_summaries.py [MODEL]...   (default: one of each ki
 import sys
 from functools import partial
 
-from limits import prose, seconds
-
 import summarizers
+from benchmarks.limits import prose, seconds
 from summarizers.text.document import Document
 
 NAMES = ("wordcover", "lstm-pointer", "lstm-pointer-rl", "deepchannel", "lexrank")

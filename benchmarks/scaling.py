@@ -12,9 +12,9 @@ from itertools import count, pairwise
 from typing import Any
 
 import torch
-from limits import prose, seconds
 
 import summarizers
+from benchmarks.limits import prose, seconds
 from summarizers.text.document import MAX_CHARACTERS
 
 SIZES = (1_000, 10_000, 100_000, MAX_CHARACTERS)

@@ -12,6 +12,7 @@ from hypothesis import settings
 import summarizers
 from sumlens.cli import main
 from sumlens.samples import samples
+from summarizers import registry
 from summarizers.models import pretrained
 from summarizers.text.vocabulary import Vocabulary
 
@@ -165,3 +166,20 @@ def toy_corpus(tmp_path_factory):
     for split, count in (("train", 160), ("valid", 15), ("test", 20)):
         (folder / f"{split}.jsonl").write_text("".join(json.dumps(article()) + "\n" for _ in range(count)))
     return folder
+
+
+@pytest.fixture
+def data(tmp_path, toy_corpus, monkeypatch):
+    """A folder of corpora, in the working folder, with a cache of its own and few models."""
+    rows = [json.loads(line) for line in (toy_corpus / "test.jsonl").read_text().splitlines()]
+    news = [row | {"id": f"n{n}", "domain": "cnn" if n < 4 else "dailymail"} for n, row in enumerate(rows[:12])]
+    outputs = [{"id": row["id"], "summary": row["summary"]} for row in news]
+    for name, content in {"cnndm/test": news, "domains/bbc/test": rows[12:], "cnndm-outputs/copier": outputs}.items():
+        path = tmp_path / "corpora" / f"{name}.jsonl"
+        path.parent.mkdir(parents=True)
+        path.write_text("".join(json.dumps(row) + "\n" for row in content))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SUMLENS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(registry, "available", lambda: ["lstm-pointer", "lead", "oracle"])
+    monkeypatch.setattr("training.experiments.store.CHUNK", 5)
+    return tmp_path / "corpora"

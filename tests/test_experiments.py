@@ -25,6 +25,7 @@ def test_shipped_results_say_which_checkpoints_and_text_version_they_are_of(name
     assert 1 <= results.text_version <= TEXT_VERSION
     assert set(results.checkpoints) <= set(registry.checkpoints_in(registry.SHIPPED))
     assert bool(results.checkpoints) == (not EXPERIMENTS[name].trains and name != "position-genres")
+    assert bool(results.recipes) == EXPERIMENTS[name].trains
     assert "/" not in results.command
 
 
@@ -42,26 +43,9 @@ def test_published_figures_stand_beside_ours_at_the_same_count():
     assert set(rows) == {figure for figure in figures if figure[0] in ours}
 
 
-@pytest.fixture
-def data(tmp_path, toy_corpus, monkeypatch):
-    """A folder of corpora, in the working folder, with a cache of its own and few models."""
-    rows = [json.loads(line) for line in (toy_corpus / "test.jsonl").read_text().splitlines()]
-    news = [row | {"id": f"n{n}", "domain": "cnn" if n < 4 else "dailymail"} for n, row in enumerate(rows[:12])]
-    outputs = [{"id": row["id"], "summary": row["summary"]} for row in news]
-    for name, content in {"cnndm/test": news, "domains/bbc/test": rows[12:], "cnndm-outputs/copier": outputs}.items():
-        path = tmp_path / "corpora" / f"{name}.jsonl"
-        path.parent.mkdir(parents=True)
-        path.write_text("".join(json.dumps(row) + "\n" for row in content))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("SUMLENS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(registry, "available", lambda: ["lstm-pointer", "lead", "oracle"])
-    monkeypatch.setattr(store, "CHUNK", 5)
-    return tmp_path / "corpora"
-
-
 def test_all_experiments_agree_with_evaluate_and_hold_no_text_or_path(sumlens, data, tmp_path):
     status, printed, errors = sumlens("experiment", "all", "--data", data, "--out", "out")
-    names = ["main", "position-bias", "repetition", "sentence-length"]
+    names = ["main", "position-bias", "repetition", "sentence-length", "ablation"]
     assert status == 0 and printed.split() == [str(Path("out", f"{name}.json")) for name in names]
     assert "Skipped: shuffle needs cnndm/train*" in errors
     word = json.loads((data / "cnndm/test.jsonl").read_text().splitlines()[0])["summary"].split()[1]
@@ -219,3 +203,26 @@ def test_a_checkpoints_hash_follows_its_weights_and_config(tmp_path):
     trained = registry.checkpoints_in(registry.SHIPPED)
     hashes = {checkpoint_hash(folder), *(checkpoint_hash(registry.SHIPPED / name) for name in trained)}
     assert before in hashes and len(hashes) == len(trained) + 1
+
+
+def test_a_cached_chunk_that_was_cut_short_is_made_again(data, tmp_path):
+    corpus, calls = corpora.news(data), []
+    whole = store.records(corpus, 12, [counting("one", [])])
+    (chunk,) = (tmp_path / "cache").rglob("5-10.json")
+    chunk.write_bytes(chunk.read_bytes()[:-9])
+    assert store.records(corpus, 12, [counting("one", calls)]) == whole and len(calls) == 5
+
+
+def test_queries_and_attention_are_measured_from_their_own_files(sumlens, data):
+    article = "The council met on Monday. It approved a new bridge over the river. The mayor opened a school in May."
+    asked = [{"query": "Who opened the school?", "summary": "The mayor opened a school in May."}]
+    news = {"article": article, "summary": "A new bridge over the river was approved.\nThe mayor opened a new school."}
+    for name, row in {"queries/mine/test": {"article": article, "queries": asked}, "cnndm-raw/valid": news}.items():
+        (data / name).parent.mkdir(parents=True)
+        (data / f"{name}.jsonl.gz").write_bytes(gzip.compress(json.dumps(row).encode()))
+    assert sumlens("experiment", "queries", "attention", "--data", data, "--out", "out")[0] == 0
+    (row,) = read_results("queries", Path("out")).tables["queries"].rows
+    assert (row["corpus"], row["queries"], row["length"]) == ("mine", 1, 100) and row["rouge1"] > 50
+    rows = {row["measure"]: row for row in read_results("attention", Path("out")).tables["attention"].rows}
+    assert rows["Sharpness if attention were even"]["with"] == 0.5
+    assert rows["Covered, for a source"]["with"] > rows["Covered, for any other sentence"]["with"]

@@ -274,7 +274,7 @@ def test_a_device_that_is_not_there_gets_one_line(sumlens, corpus, output, monke
 
 
 def test_ranks_take_the_cards_in_turn(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr("sumlens.parallel.job.uses_gpu", lambda device: device != "cpu")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setenv("WORLD_SIZE", "4")
     monkeypatch.setenv("LOCAL_RANK", "3")

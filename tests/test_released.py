@@ -27,7 +27,7 @@ def test_a_checkpoint_of_format_1_and_text_1_scores_as_it_did():
 
 def test_results_of_format_1_open_whole():
     stored = json.loads((RELEASED / "results" / "repetition.json").read_bytes())
-    assert {"format_version": 1} | asdict(read_results("repetition", RELEASED / "results")) == stored
+    assert {"format_version": 1} | asdict(read_results("repetition", RELEASED / "results")) == stored | {"recipes": {}}
 
 
 @pytest.mark.parametrize(

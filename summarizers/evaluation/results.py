@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,7 @@ class Results:
     data: list[dict[str, Any]]  # each corpus's folder, its files' hashes and the number of articles used
     checkpoints: dict[str, str]  # the hash of each one measured
     tables: dict[str, Table]
+    recipes: dict[str, str] = field(default_factory=dict)  # a hash of the preset of each model that it trained
 
 
 def result_names(folder: Path = SHIPPED) -> list[str]:

@@ -1,4 +1,4 @@
-"""Why a sentence is skipped, in the words that the reader sees. docs/text.md has the rule behind each."""
+"""Why a sentence is skipped, in the words that the reader sees. docs/inputs.md lists them."""
 
 REPEAT = "repeats an earlier sentence"
 WORDLESS = "has no words"

@@ -1,7 +1,9 @@
 """What an experiment works with: the corpora, the models and their records. It notes what the experiment used."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+import gzip
+import json
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from summarizers.evaluation.systems.base import Extractive, System
 from summarizers.evaluation.tables import Run
 from summarizers.models.base import Summarizer
 from summarizers.models.pretrained import storing_means
-from training.cache import cache_folder
+from training.cache import cache_folder, file_hash
 from training.experiments import corpora, store
 from training.experiments.corpora import HeldOut
 from training.experiments.store import Job
@@ -42,11 +44,14 @@ class Lab:
         self.glove = self.trials.overrides.get("glove") or corpora.glove_file(data)
         self.used: dict[str, dict[str, Any]] = {}  # the data read, by its place in the folder
         self.checkpoints: dict[str, str] = {}  # the hash of each shipped one that was measured
+        self.only: Collection[str] | None = None  # the shipped models to measure, if not all
+        self._load = cache(partial(registry.load, device=self.trials.device))
 
-    @cached_property
+    @property
     def models(self) -> dict[str, Summarizer]:
-        """The shipped ones, and the baselines."""
-        return {name: registry.load(name, self.trials.device) for name in registry.available()}
+        """The shipped models and the baselines."""
+        wanted = registry.available() if self.only is None else [*self.only, *registry.BASELINES]
+        return {name: self._load(name) for name in registry.available() if name in wanted}
 
     def jobs(self, counts: SentenceCounts) -> Jobs:
         """Each of those, at these lengths."""
@@ -69,6 +74,14 @@ class Lab:
         """Every model, at the corpus's number of sentences."""
         length = str(corpus.sentences)
         return self.run(corpus, {length: self.jobs(SentenceCounts(corpus.sentences))})[length]
+
+    def json_lines(self, path: Path) -> list[dict[str, Any]]:
+        """The rows of a file that has more in it than a corpus has."""
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+            rows = [json.loads(line) for line in file if line.strip()]
+        rows = rows[: store.CHUNK if self.preset == "quick" else None]
+        self.note(path, [file_hash(path)[:16]], len(rows))
+        return rows
 
     def note_checkpoint(self, name: str) -> None:
         self.checkpoints[name] = checkpoint_hash(registry.SHIPPED / name)

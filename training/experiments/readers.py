@@ -1,7 +1,7 @@
 """What ROUGE on news doesn't show: the main point, summaries that stand alone, a fitting length, and other genres."""
 
 from collections.abc import Iterator
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.evaluation.readers import read_annotated, reader_scores
 from summarizers.evaluation.results import Column, Row, Table
 from summarizers.evaluation.settings import SentenceCounts
+from summarizers.models.base import Summarizer
 from summarizers.models.length import DEFAULT_SENTENCES
 from summarizers.registry import DEFAULT_MODEL
 from summarizers.text.document import Document
@@ -19,6 +20,7 @@ from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab
 
 ANNOTATED = "readers/gum.jsonl.gz"
+_LABELLED = "domains/aclsum/test.jsonl.gz"  # Its human_labels has a 0 or 1 for each line of the article.
 _BASELINES = ("lead", "lexrank")
 _MOST_WORDS = 300
 _CORPUS = {"corpus": Column("Corpus")} | tables.ARTICLES
@@ -28,6 +30,10 @@ def readers(lab: Lab) -> dict[str, Table]:
     own = lab.jobs(SentenceCounts())  # this also notes which checkpoints are measured
     genres, headlines = corpora.genres(lab.data), corpora.headlines(lab.data)
     found = {"readers": _reader_measures(lab)}
+    if (lab.data / _LABELLED).is_file():
+        found["picks"] = _labelled_picks(lab)
+    if DEFAULT_MODEL not in own:
+        return found
     if runs := [lab.run(corpus, {"own": {DEFAULT_MODEL: own[DEFAULT_MODEL]}})["own"] for corpus in headlines + genres]:
         found["lengths"] = _own_lengths(runs)
     if rows := [*(_at_reference_length(lab, corpus) for corpus in genres), *_at_sentence_count(lab)]:
@@ -60,6 +66,25 @@ def _reader_measures(lab: Lab) -> Table:
         "salience that is held by the entities that the summary names."
     )
     return Table("The reader's measures", method, tables.MODEL | measures, rows)
+
+
+def _labelled_picks(lab: Lab) -> Table:
+    def share(model: Summarizer, row: Row) -> list[float]:
+        summary = model.summarize(row["article"], DEFAULT_SENTENCES)
+        starts = [summary.document.sentences[index].start for index in summary.indices]
+        return [100 * fmean(row["human_labels"][row["article"].count("\n", 0, start)] for start in starts)]
+
+    papers = lab.json_lines(lab.data / _LABELLED)
+    rows = [
+        {"model": name} | tables.estimates(["labelled"], [share(model, paper) for paper in papers])
+        for name, model in lab.models.items()
+        if name in (DEFAULT_MODEL, *_BASELINES)
+    ]
+    method = (
+        f"The share of three picks that ACLSum's annotators labelled as belonging in a summary, over {len(papers)} "
+        "papers. A pick takes the label of the line that it starts on."
+    )
+    return Table("Against people's picks", method, tables.MODEL | {"labelled": Column("Labelled picks (%)", 1)}, rows)
 
 
 def _own_lengths(runs: list[tables.Run]) -> Table:

@@ -9,7 +9,7 @@ from typing import Any
 
 from summarizers.cards import read_card
 from summarizers.registry import checkpoint_folder
-from training.cache import cache_folder, file_hash, fill_under_locks
+from training.cache import cache_folder, file_hash, fill_under_locks, text_hash
 from training.plan import Plan, parse_override, plans, settable
 from training.presets import Values
 from training.recipes import RECIPES, recipe_for
@@ -40,6 +40,7 @@ class Trials:
         self.device = str(make_accelerator(device).device)
         self._preset, self._asked_device = preset, device
         self._hash = cache(file_hash)
+        self.recipes: dict[str, str] = {}  # the stamp of each model that was trained, for the results file
 
     def changes(self, trial: Trial) -> Values:
         """From the preset: what `sumlens train` would need after --set, but for the checkpoint to start from."""
@@ -58,6 +59,7 @@ class Trials:
     def trained(self, trials: Iterable[Trial]) -> list[Path]:
         """Each one's checkpoint."""
         planned = [(self._folder(plan), plan) for plan in map(self.plan, trials)]
+        self.recipes |= {plan.name: recipe_hash(plan.name, self._preset) for _, plan in planned}
         fill_under_locks({folder.with_suffix(".lock"): (folder, plan) for folder, plan in planned}, self._train)
         return [folder / plan.name for folder, plan in planned]
 
@@ -81,6 +83,11 @@ class Trials:
         ]
         key = plan.name, sorted(settings.items()), sorted(config.items()), stages
         return cache_folder("trials", _TRIAL_VERSION, *key)
+
+
+def recipe_hash(model: str, preset: str) -> str:
+    """A results file lists only its changes to a preset, so it is out of date once the preset itself changes."""
+    return text_hash(sorted(recipe_for(model).presets[preset].items()))[:16]
 
 
 def _not_default(values: Any) -> Values:

@@ -32,7 +32,7 @@ def show() -> None:
         "Unless a claim names the paper's loss, Zhong et al.'s architectures also learn from ROUGE, without which "
         "small ones don't beat Lead. Reinforcement learning and Shi et al.'s tables use the papers' losses alone. "
         "A claim is not tested if its model doesn't beat random picks and its own untrained network. "
-        "docs/claims.md has the method."
+        "docs/replication.md has the method."
     )
     name = st.selectbox(
         "Experiment", [_EVERY, *papers], format_func=lambda name: headings.get(name, name), key="rebuilt",
