@@ -22,7 +22,7 @@ results: install
 
 gpu-check: .venv/installed-dev
 	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_training_devices.py
-	HF_HUB_OFFLINE=1 $(BIN)/python benchmarks/gpu_check.py --device $(DEVICE) $(ARGS)
+	HF_HUB_OFFLINE=1 $(BIN)/python -m benchmarks.gpu_check --device $(DEVICE) $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sumlens needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -1,6 +1,6 @@
 """The app's peak memory with all models in use.
 
-Usage: python benchmarks/app_memory.py CORPUS
+Usage: python -m benchmarks.app_memory CORPUS
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The rate of `sumlens batch` against a loop of summarize over the same articles, and its memory as the corpus grows.
 
-Usage: python benchmarks/batch.py CORPUS [ARTICLES]
+Usage: python -m benchmarks.batch CORPUS [ARTICLES]
 """
 
 import json

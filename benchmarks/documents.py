@@ -1,6 +1,6 @@
 """Each document's title and sections, and the picks of a 500-word summary that lie in its references or contents.
 
-Usage: python benchmarks/documents.py FOLDER
+Usage: python -m benchmarks.documents FOLDER
 
 Those parts are found in the PDF's raw text, so that neither the reader nor the skip rules judge themselves. A reference
 list runs from a line "References" or "Bibliography" to an appendix or the end. A contents page has five dotted lines.

@@ -1,6 +1,6 @@
 """The time and peak memory of `sumlens batch` on folders of small generated files, in one process.
 
-Usage: python benchmarks/folder.py [FILES]...   (default: 100 1000 3000)
+Usage: python -m benchmarks.folder [FILES]...   (default: 100 1000 3000)
 """
 
 import os

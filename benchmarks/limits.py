@@ -1,6 +1,6 @@
 """Time and memory on long and awkward texts, how quickly oversized input is refused, and memory over many articles.
 
-Usage: python benchmarks/limits.py [MODEL]...   (default: all that download nothing)
+Usage: python -m benchmarks.limits [MODEL]...   (default: all that download nothing)
 
 Times are CPU seconds. Each model is measured in a process of its own, so that the peak memory is its own too.
 """

@@ -1,6 +1,6 @@
 """CPU seconds for ever more sentences of one generated text of 300,000 characters, which is already split.
 
-Usage: python benchmarks/long_summaries.py [MODEL]...   (default: one of each kind of search)
+Usage: python -m benchmarks.long_summaries [MODEL]...   (default: one of each kind of search)
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Time a rerun of each page after a change to each of its widgets, on a news article. The target is 0.5 s.
 
-Usage: python benchmarks/reruns.py [ARTICLE.txt]
+Usage: python -m benchmarks.reruns [ARTICLE.txt]
 
 Each widget is changed to another value and back. The first change can run or load a model, and so is shown apart
 from the repeats. The browser's drawing is not timed.

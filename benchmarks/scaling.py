@@ -1,6 +1,6 @@
 """What ten times the text costs, for each model, on generated prose.
 
-Usage: python benchmarks/scaling.py [MODEL]...   (default: all)
+Usage: python -m benchmarks.scaling [MODEL]...   (default: all)
 
 Times are CPU time on one thread. Sizes take turns, and no text is read twice.
 """

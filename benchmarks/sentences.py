@@ -1,6 +1,6 @@
 """Boundary F1 of the sentence splitter.
 
-Usage: python benchmarks/sentences.py FILE, gzipped JSON Lines
+Usage: python -m benchmarks.sentences FILE, gzipped JSON Lines
 with `text` (paragraphs between blank lines) and `sentences`.
 """
 

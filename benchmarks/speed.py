@@ -1,6 +1,6 @@
 """Wall time from text to summary: each shipped model, against sumy and against one forward pass of DistilBERT.
 
-Usage: python benchmarks/speed.py CORPUS [SYSTEM]...   (default: all)
+Usage: python -m benchmarks.speed CORPUS [SYSTEM]...   (default: all)
 
 sumy needs NLTK's sentence model: python -m nltk.downloader punkt_tab
 

@@ -1,6 +1,6 @@
 """How much of a saved page's article the HTML reader finds, whether it says when it has not, and its titles.
 
-Usage: python benchmarks/web_pages.py FILE, gzipped JSON Lines with `id`, `html` and `article` (the right text).
+Usage: python -m benchmarks.web_pages FILE, gzipped JSON Lines with `id`, `html` and `article` (the right text).
 """
 
 import gzip

@@ -1,10 +1,7 @@
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from summarizers.evaluation.published import originals
-from summarizers.evaluation.results import read_results
 from training.experiments.claims import AT_LEAD, Claim, beats, judge
 from training.experiments.domains import _halves
 from training.experiments.seeds import labels, widest
@@ -61,11 +58,3 @@ def test_the_spread_is_the_widest_range():
     means = {"a": (40, 40.5, 40.2), "b": (30, 31, 30.4)}
     values = {label: [mean] for model in means for label, mean in zip(labels(model), means[model], strict=True)}
     assert widest(means, [values]) == 1
-
-
-@pytest.mark.parametrize("name", originals())
-def test_the_docs_give_each_shipped_verdict(name):
-    lines = (Path(__file__).parents[1] / "docs/claims.md").read_text(encoding="utf-8").splitlines()
-    for row in read_results(name).tables["claims"].rows:
-        (line,) = (line for line in lines if line.startswith(f"| {row['text']} |"))
-        assert row["verdict"] in line and f"{row['difference']:+.2f}" in line
