@@ -1,4 +1,4 @@
-"""A checkpoint's card, which says how it was made, and the files that it vouches for. Nothing here imports torch."""
+"""Read a checkpoint's card, which records how it was made, and verify its files. Nothing here imports torch."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ def read_card(folder: Path) -> dict[str, Any]:
 
 
 def read_files(folder: Path, *names: str) -> dict[str, bytes]:
-    """Each is checked against its hash on the card."""
+    """Read the named files of a checkpoint, and check each against its SHA-256 hash on the card."""
     hashes, files = read_card(folder).get("sha256", {}), {name: _read(folder, name) for name in names}
     for name, content in files.items():
         if hashlib.sha256(content).hexdigest() != hashes.get(name):

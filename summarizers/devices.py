@@ -1,4 +1,4 @@
-"""What --device means."""
+"""Resolve the --device option to the CPU or a GPU."""
 
 import logging
 from importlib.util import find_spec
@@ -9,12 +9,12 @@ log = logging.getLogger(__name__)
 
 
 def uses_gpu(device: str) -> bool:
-    """For the commands. If the answer is yes, it also sets torch up for their work."""
+    """Return whether a command should run on the GPU. If it should, also configure torch for it."""
     if device not in ("auto", "cpu", "cuda"):
         raise InputError(f"Unknown device {device!r}: choose auto, cpu or cuda, and a card with CUDA_VISIBLE_DEVICES.")
     if device == "cpu" or (device == "auto" and not find_spec("torch")):
         return False
-    import torch  # seconds, which the baselines don't need
+    import torch  # The import takes seconds, and the baselines don't need it.
 
     if not torch.cuda.is_available():
         if device == "cuda":

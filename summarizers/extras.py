@@ -1,4 +1,4 @@
-"""What to install when a library is missing, as most are from sumlens-skinny."""
+"""Tell the user what to install when a library is missing. sumlens-skinny leaves most of them out."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

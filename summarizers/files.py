@@ -20,14 +20,14 @@ _LOCK, _DRAFT, _REPLACED = "lock", "draft", "replaced"
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """Yield a path to make a file or folder at; it replaces the target if the block ends without an error."""
+    """Yield a temporary path for a file or folder, which replaces the target if the block ends without an error."""
     target = Path(os.path.realpath(target))
     target.parent.mkdir(parents=True, exist_ok=True)
     _clear_up(target)
     with (
         _naming(target),
         TemporaryDirectory(_SCRATCH, f".{target.name}.", target.parent, ignore_cleanup_errors=True) as scratch,
-        FileLock(Path(scratch, _LOCK)),  # the system lets go of it when this process dies, however it dies
+        FileLock(Path(scratch, _LOCK)),  # the OS releases the lock when this process dies, even if it is killed
     ):
         draft = Path(scratch, _DRAFT)
         yield draft
@@ -44,7 +44,7 @@ def cache_array(path: Path, array: NDArray[Any]) -> None:
 
 
 def cached_array(path: Path) -> NDArray[Any] | None:
-    """None if the file is missing or was cut short, so that the caller makes it again."""
+    """Load the array. Return None if the file is missing or truncated, so that the caller rebuilds it."""
     try:
         return np.load(path)
     except (FileNotFoundError, ValueError, EOFError):
@@ -57,7 +57,7 @@ def cache_json(path: Path, value: object) -> None:
 
 
 def cached_json(path: Path) -> Any:
-    """None if the file is missing or was cut short, so that the caller makes it again."""
+    """Load the value. Return None if the file is missing or truncated, so that the caller rebuilds it."""
     try:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
@@ -66,7 +66,7 @@ def cached_json(path: Path) -> Any:
 
 @contextmanager
 def _naming(target: Path) -> Iterator[None]:
-    """The system's error for a full disk has no path, and a draft's own path would mean nothing to the user."""
+    """Make an OSError name the target. A full disk's error has no path, and a draft's means nothing to the user."""
     try:
         yield
     except OSError as error:
@@ -76,7 +76,7 @@ def _naming(target: Path) -> Iterator[None]:
 
 
 def _clear_up(target: Path) -> None:
-    """Remove the drafts of killed writers, and put back a folder that one had just moved aside."""
+    """Remove the drafts left by killed writers. If one had just moved the target folder aside, restore it."""
     for name in os.listdir(target.parent):
         if name.endswith(_SCRATCH) and name.removesuffix(_SCRATCH).rpartition(".")[0] == f".{target.name}":
             scratch = target.parent / name

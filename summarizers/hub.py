@@ -11,7 +11,7 @@ from typing import Any
 from summarizers.errors import InputError
 
 log = logging.getLogger(__name__)
-# A model needs one file of each group. Another program may have fetched its weights alone.
+# A cached model needs a weights file and a tokenizer file. Another program may have fetched only the weights.
 _PARTS = (
     ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json", "pytorch_model.bin.index.json"),
     ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model", "spm.model"),
@@ -24,25 +24,25 @@ _LOADED: dict[tuple[object, ...], "Pretrained"] = {}
 
 
 def download_notice(name: str, noun: str = "model") -> str | None:
-    """What to tell the user, if using this model will download it."""
+    """Return a notice for the user if using this model will download it, and None otherwise."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
         cached = (any(isinstance(try_to_load_from_cache(name, file), str) for file in files) for files in _PARTS)
         if os.path.isdir(name) or all(cached):
             return None
-    except ValueError:  # no hub id, which loading will say
+    except ValueError:  # the name is not a valid hub id; loading will report that
         return None
     return f"Downloading the {noun} {name} from the Hugging Face hub. This happens once."
 
 
 def downloaded_bytes(name: str) -> int:
-    """How much of a model is in the hub's cache, counting files that are still arriving."""
+    """Return how many bytes of a model are in the hub's cache, including files that are still downloading."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     size = 0
     for file in Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs").glob("*"):
-        with suppress(OSError):  # it has just been finished, and renamed
+        with suppress(OSError):  # the file has just finished downloading and was renamed
             size += file.stat().st_size
     return size
 
@@ -50,7 +50,7 @@ def downloaded_bytes(name: str) -> int:
 @contextmanager
 def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[str, Any]]:
     """Yields the options for from_pretrained. It announces a download, and turns any failure into an InputError."""
-    import transformers  # seconds, which only the users of such a model should pay
+    import transformers  # The import takes seconds, so only users of pretrained models wait for it.
 
     transformers.logging.set_verbosity_error()  # it would list the pre-training heads that go unused
     transformers.logging.disable_progress_bar()
@@ -64,7 +64,7 @@ def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[s
         yield {"local_files_only": not notice, "trust_remote_code": False}
     except InputError:
         raise
-    except Exception as error:  # a broken connection and a damaged file each raise their own library's kinds
+    except Exception as error:  # each library raises its own exception types for a broken connection or a damaged file
         reason = str(error).partition("\n")[0] or type(error).__name__
         if "trust_remote_code" in str(error):
             reason = "it needs code of its own, which sumlens does not run."
@@ -72,7 +72,7 @@ def loading(name: str, noun: str = "model", remedy: str = "") -> Iterator[dict[s
 
 
 def load_tokenizer(name: str, options: dict[str, Any]) -> Any:
-    """For use inside `loading`, with its options."""
+    """Load a model's tokenizer. Call this inside `loading`, with the options that it yields."""
     from transformers import AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
@@ -82,12 +82,12 @@ def load_tokenizer(name: str, options: dict[str, Any]) -> Any:
 
 
 def _reachable(name: str) -> bool:
-    """One request: offline, the download itself would go on retrying for half a minute."""
+    """Check with one request that the hub has the model. Offline, a download would retry for half a minute."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:
         get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_SECONDS_TO_ANSWER)
-    except Exception:  # which ones depends on the HTTP library that this version of the hub's client uses
+    except Exception:  # the exception types depend on which HTTP library this version of huggingface_hub uses
         return False
     return True
 
@@ -102,13 +102,13 @@ class Pretrained:
         self._tokenizing = threading.Lock()  # a call sets the tokenizer's padding and truncation for all its users
 
     def encode(self, *texts: list[str]) -> Any:
-        """A padded batch of texts, or of pairs of texts, each cut to the window."""
+        """Tokenize texts, or pairs of texts, into one padded batch, truncating each to the window."""
         with self._tokenizing:
             batch = self.tokenizer(*texts, padding=True, truncation=True, max_length=self.window, return_tensors="pt")
         return batch.to(self.model.device)
 
     def batches(self, *texts: Sequence[str]) -> Iterator[tuple[list[int], Any]]:
-        """The same, in batches of like length. Each comes with the places of its texts."""
+        """Encode the texts in batches of similar length. Yield each batch's text indices and its encoding."""
         sizes = [sum(map(len, parts)) for parts in zip(*texts, strict=True)]
         order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
         while order:
@@ -118,7 +118,7 @@ class Pretrained:
 
 
 def load_pretrained(name: str, auto_class: str, device: str = "cpu", layers: int | None = None) -> Pretrained:
-    """`auto_class` names one of transformers' classes, such as AutoModel. `layers` keeps only the first ones."""
+    """Load a model once. `auto_class` names a class such as AutoModel, and `layers` keeps only the first layers."""
     key = name, auto_class, device, layers
     if key not in _LOADED:  # a model that is loaded need not wait for another's download
         with _LOADING:

@@ -1,4 +1,4 @@
-"""Models by name."""
+"""List the models, and load one by name or from a checkpoint folder."""
 
 import os
 from pathlib import Path
@@ -56,9 +56,9 @@ def checkpoint_folder(model: str | os.PathLike[str]) -> Path:
 
 
 def load(model: str | os.PathLike[str] = DEFAULT_MODEL, device: str = "cpu") -> Summarizer:
-    """A model by name, or from a checkpoint folder. A name wins over a folder of that name; write ./name for that.
+    """Load a model by name or from a checkpoint folder. A name wins over a folder; write ./name for the folder.
 
-    `device` is one of torch's, such as cuda or cuda:1. The baselines have no network, and ignore it.
+    `device` is a torch device, such as cuda or cuda:1. The baselines have no network, and ignore it.
     """
     if isinstance(model, str) and model in BASELINES:
         return BASELINES[model]()

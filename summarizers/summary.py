@@ -1,4 +1,4 @@
-"""What every model returns."""
+"""The Summary that every model returns, and its parts."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -16,7 +16,7 @@ COMMONPLACE = 0.12  # the rarity of a word that is in over a quarter of the trai
 
 @dataclass(frozen=True)
 class Step:
-    """One pick. Keys and indices count the document's sentences. Steps past the 50th keep only their pick."""
+    """One pick. `index` and the keys are sentence indices in the document. Steps past the 50th keep only the pick."""
 
     index: int
     score: float
@@ -29,7 +29,7 @@ class Word(NamedTuple):
     start: int  # in the document's text
     end: int
     stem: str
-    chance: float  # that a person's summary uses it
+    chance: float  # the probability that a human-written summary uses the word
     rarity: float  # from 0, for a word in every training article, to 1
 
 
@@ -52,7 +52,7 @@ class Selection:
     main_point: int | None = None
 
     def renumbered(self, given: Sequence[int], count: int) -> "Selection":
-        """With indices into all `count` sentences, of which the model was given these."""
+        """Map the indices back to all `count` sentences. `given` lists the ones that the model was given."""
         scores = np.zeros(count)
         scores[list(given)] = self.scores
         return replace(
@@ -75,7 +75,7 @@ def _renumber(step: Step, given: Sequence[int]) -> Step:
 
 
 class _OnDemand:
-    """A field that takes a list, or a function that it calls for the list when the field is first read."""
+    """A lazy dataclass field. It takes a list, or a function that is called for the list on the first read."""
 
     def __get__(self, summary: "Summary | None", owner: type) -> list[Word]:
         if summary is None:
@@ -96,13 +96,15 @@ class Summary:
     steps: list[Step] = field(repr=False)  # in the order taken
     skipped: Mapping[int, str]  # sentences that the model did not read, each with its reason
     notices: list[str]
-    # From models that score words. Listing them takes a third as long as summarizing, and few callers look.
+    # Set by models that score words. It is lazy: listing them takes a third as long as summarizing, and is rare.
     words: _OnDemand = field(default=_OnDemand(), repr=False)
     sets: list[SentenceSet] = field(default_factory=list)  # from models that score sets: the winner, then runners-up
-    stop_chances: list[float] = field(default_factory=list)  # from a pointer that stops: before each pick, and after
-    main_point: int | None = None  # from models that look for it: the pick that is likeliest to state it
-    sections: list[Section] = field(default_factory=list)  # of an outline, each with its picks as its indices
-    matches: list[tuple[int, int]] = field(default_factory=list, repr=False)  # a query's words, in the document's text
+    # Set by a pointer that can stop: its probability of stopping before each pick, and after the last.
+    stop_chances: list[float] = field(default_factory=list)
+    main_point: int | None = None  # the pick likeliest to state the main point, if the model predicts one
+    sections: list[Section] = field(default_factory=list)  # for an outline; a section's indices are its picks
+    # The character spans of a query's words in the document's text.
+    matches: list[tuple[int, int]] = field(default_factory=list, repr=False)
 
     @property
     def indices(self) -> list[int]:
@@ -116,7 +118,7 @@ class Summary:
 
     @property
     def text(self) -> str:
-        """One sentence a line."""
+        """The summary, with one sentence on each line."""
         return "\n".join(self.lines)
 
     def as_text(self) -> str:
@@ -131,7 +133,7 @@ class Summary:
         return "\n\n".join(map("\n".join, paragraphs)) or "\n".join(lines.values())
 
     def key_words(self) -> tuple[list[Word], list[Word]]:
-        """The likeliest uncommon words, each stem once: those that the summary has, and those that it lacks."""
+        """Return the likeliest uncommon words, one per stem, as two lists: in the summary, and missing from it."""
         picks = set(self.indices)
         covered = {word.stem for word in self.words if word.sentence in picks}
         first_uses = {word.stem: word for word in reversed(self.words) if word.rarity > COMMONPLACE}

@@ -1,4 +1,4 @@
-"""From a corpus's rows to articles, with the cause for each row that is not one."""
+"""Turn a corpus's rows into articles, and give the reason for each row that can't be used."""
 
 import math
 import re
@@ -12,7 +12,8 @@ from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
 
-_TIMEOUT = 100  # rows without a needed column, and none with it, after which the file is taken to lack it
+# If this many rows lack a needed column before any row is usable, the whole file is taken to lack it.
+_TIMEOUT = 100
 # What spreadsheets, pandas, R and databases write in place of a value.
 _PLACEHOLDER = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NULL!|NUM!)|<?NA>?|N/A|n/a|NaN|nan|NULL|null|None|\\N")
 _HOST = re.compile(r"(?:https?://web\.archive\.org/web/\w+/)?(?:https?://)?([\w-]+(?:\.[\w-]+)+)")
@@ -32,7 +33,7 @@ class Article:
 
 
 class _Unusable(InputError):
-    """One row's fault, which need not stop the others."""
+    """One row can't be used. The other rows may still be read."""
 
 
 class _Missing(_Unusable, ColumnError):
@@ -46,10 +47,10 @@ class NoSummaries(_Missing):
 def articles(
     rows: Iterable[Row], name: str, columns: Columns, need_references: bool, unusable: list[str] | None
 ) -> Iterator[Article]:
-    """Add each row that can't be used to `unusable`; without that list, the first one is an error."""
+    """Yield the rows' articles. Bad rows are reported in `unusable`; if that is None, the first one raises."""
     first: _Unusable | None = None
     missing: list[_Missing] = []
-    spellings: dict[str, str] = {}  # "News", "NEWS" and "news." are one domain, which keeps the first
+    spellings: dict[str, str] = {}  # "News", "NEWS" and "news." are one domain, spelled as it was first seen
     number, any_usable = 0, False
     for number, row in enumerate(rows, start=1):
         try:
@@ -77,7 +78,7 @@ def articles(
 
 
 def prediction(row: Row, number: int) -> tuple[str, str]:
-    """An id and a summary, which may be empty."""
+    """Return the id and the summary in a row of saved summaries. The summary may be empty."""
     if row.fault:
         raise InputError(f"{row.where}: {row.fault}.")
     summary = _value(row, _column(row, Columns(summary="summary"), "summary"))
@@ -99,7 +100,7 @@ def _article(row: Row, number: int, columns: Columns, need_references: bool) -> 
 
 
 def _output(row: Row, name: str) -> str:
-    """A system may have written nothing, which counts against it."""
+    """Return a system's summary from the column `name`. An empty one is kept, and counts against the system."""
     if not (found := matching(row.header, (plain(name),))):
         raise _Missing(f'{row.where}: no "{name}" column.', row.header)
     value = _value(row, found[0])
@@ -110,7 +111,7 @@ def _output(row: Row, name: str) -> str:
 
 
 def _with_id(row: Row, columns: Columns) -> Row:
-    """Add the id to the row's place. In a row that could not be read, only the first cell is surely in its column."""
+    """Add the row's id to `where`. In a malformed row, the id is trusted only if it is in the first column."""
     column = next(iter(matching(row.header, columns.names("id"))), None)
     value = None if row.fault and column else _value(row, column)
     label = " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
@@ -152,7 +153,7 @@ def _text(row: Row, column: int | None) -> str:
 
 
 def _composed(text: str) -> str:
-    """To ROUGE, a word whose accent is stored apart from its letter is another word."""
+    """Normalize to NFC. ROUGE treats a word with a combining accent as different from its composed form."""
     return unicodedata.normalize("NFC", text)
 
 
@@ -169,7 +170,11 @@ def _fault(value: Any) -> str | None:
 
 
 def _references(row: Row, columns: Columns) -> tuple[str, ...]:
-    """A list under "references" stands in for "summary". Beside an abstract, it is more likely a bibliography."""
+    """Return the row's reference summaries.
+
+    A list in the "references" column is used in place of "summary". Next to an abstract it is more likely a
+    bibliography, so it is ignored there.
+    """
     column = _column(row, columns, "summary")
     listed = _value(row, next(iter(matching(row.header, (REFERENCES,))), None))
     name = None if column is None else plain(row.header[column])
@@ -193,14 +198,14 @@ def _id(row: Row, default: int, columns: Columns) -> str | int:
 
 
 def _title(row: Row, columns: Columns) -> str | None:
-    """Unless that column was named as the summary."""
+    """Return the row's title, or None if it has none or the title column was chosen as the summary."""
     value = _value(row, next(iter(matching(row.header, (TITLE,))), None))
     return value if isinstance(value, str) and TITLE not in columns.names("summary") else None
 
 
 def _domain(row: Row, columns: Columns, article_column: int | None) -> str | None:
     column = _column(row, columns, "domain")
-    if column is None and plain(row.header[article_column or 0]) == "text":  # as NEWSROOM has it
+    if column is None and plain(row.header[article_column or 0]) == "text":  # NEWSROOM's layout: "text" and "url"
         column = next(iter(matching(row.header, (URL,))), None)
     value = _value(row, column)
     if column is None or value is None:
@@ -209,7 +214,7 @@ def _domain(row: Row, columns: Columns, article_column: int | None) -> str | Non
 
 
 def _publisher(url: str) -> str | None:
-    """wsj.com for http://blogs.wsj.com/a, and bbc.co.uk for news.bbc.co.uk."""
+    """Return a URL's publisher: wsj.com for http://blogs.wsj.com/a, and bbc.co.uk for news.bbc.co.uk."""
     host = _HOST.match(url.strip().lower()[:300])
     name = _PUBLISHER.search(host[1]) if host else None
     return name[0] if name else None

@@ -16,7 +16,7 @@ REFERENCES, TITLE, URL = "references", "title", "url"
 
 
 class ColumnError(InputError):
-    """A column is missing, or several could be it."""
+    """A column is missing, or several columns match the same role."""
 
     def __init__(self, message: str, found: Sequence[str]) -> None:
         super().__init__(message)
@@ -25,16 +25,16 @@ class ColumnError(InputError):
 
 @dataclass(frozen=True)
 class Columns:
-    """A column that is not named here is found by its usual names. Letter case never matters."""
+    """The names of a corpus's columns. One left as None is found by its usual names. Letter case is ignored."""
 
     article: str | None = None
     summary: str | None = None
     id: str | None = None
     domain: str | None = None
-    outputs: tuple[str, ...] = ()  # those that hold other systems' summaries
+    outputs: tuple[str, ...] = ()  # the columns that hold other systems' summaries
 
     def names(self, role: str) -> tuple[str, ...]:
-        """What the role's column may be called. One that was named for another role is spoken for."""
+        """Return the names that the role's column may have, excluding any that was chosen for another role."""
         if named := getattr(self, role):
             return (plain(named),)
         taken = {plain(name) for name in (self.article, self.summary, self.id, self.domain, *self.outputs) if name}

@@ -38,9 +38,9 @@ class Upload:
 def read_corpus(
     path: Path, *, need_references: bool = True, columns: Columns | None = None, unusable: list[str] | None = None
 ) -> Iterator[Article]:
-    """Rows that can't be used are added to `unusable` as they are met; without that list, the first is an error.
+    """Yield a corpus's articles. An article without an id gets its row's number, counted from 1.
 
-    An article without an id gets its row's number, from 1.
+    Rows that can't be used are added to `unusable` as they are met. If that is None, the first one raises.
     """
     columns = columns or Columns()
     rows = (row for file in corpus_files(path) for row in source_rows(file, columns, need_references))
@@ -48,7 +48,7 @@ def read_corpus(
 
 
 def read_upload(content: bytes, name: str, columns: Columns | None = None, *, need_references: bool = True) -> Upload:
-    """One file, read in memory. Its name gives the format."""
+    """Read one uploaded file in memory. The suffix of `name` gives the format."""
     columns, unusable = columns or Columns(), list[str]()
     rows = list(islice(limited_rows(content, name, columns, MAX_UPLOAD_BYTES), MAX_UPLOAD_ROWS + 1))
     if len(rows) > MAX_UPLOAD_ROWS:

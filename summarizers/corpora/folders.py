@@ -14,17 +14,17 @@ _CORPUS_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".gz
 
 
 def is_corpus(folder: Path, columns: Columns) -> bool:
-    """Whether it has a split. A name such as testimony.txt makes one only if the file has rows of articles."""
+    """Whether the folder has a split. A name such as testimony.txt counts only if the file has rows of articles."""
     sources = [source for split in ("train", "valid", "test") for source in split_files(folder, split)]
     if any(source.is_dir() or source.suffix.lower() in _CORPUS_SUFFIXES for source in sources):
         return True
     with suppress(InputError):
         return bool(next(read_corpus(folder, need_references=False, columns=columns, unusable=[])))
-    return any(source.name.startswith("all_") for source in sources)  # a list of stories that are missing
+    return any(source.name.startswith("all_") for source in sources)  # a URL list whose .story files are missing
 
 
 def files_in(folder: Path) -> tuple[list[str], int]:
-    """Its article files and its subfolders', by relative path in order, and how many other files there are."""
+    """Return the sorted relative paths of all article files under the folder, and the number of other files."""
     names: list[str] = []
     others = 0
     for place, subfolders, files in os.walk(folder, onerror=_raise):
@@ -39,7 +39,7 @@ def files_in(folder: Path) -> tuple[list[str], int]:
 
 
 def read_files(folder: Path, names: Sequence[str], unreadable: list[str], notices: list[str]) -> Iterator[Article]:
-    """Each file's name is its id. The cause of each failure is added to `unreadable`."""
+    """Yield an article for each file, with its name as the id. Each failure's cause is added to `unreadable`."""
     for name in names:
         path = folder / name
         try:
@@ -58,7 +58,7 @@ def read_files(folder: Path, names: Sequence[str], unreadable: list[str], notice
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$"))  # the second is Word's lock on an open file
+    return name.startswith((".", "~$"))  # Word names its lock files ~$...
 
 
 def _raise(error: OSError) -> None:

@@ -1,4 +1,4 @@
-"""Files of saved summaries: rows with an id and a summary, or plain text with a summary a line."""
+"""Read files of saved summaries: rows with an id and a summary, or plain text with one summary per line."""
 
 import re
 import unicodedata
@@ -13,8 +13,8 @@ from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
 from summarizers.text.files import MAX_UPLOAD_BYTES
 
-_COLUMNS = Columns(article="summary")  # which makes the readers look for that name in a header
-_SENTENCE_MARK = re.compile(r"<[nq]>|</?t>")  # as Pegasus, PreSumm and OpenNMT part a line's sentences
+_COLUMNS = Columns(article="summary")  # makes the table readers look for "summary" when they find the header
+_SENTENCE_MARK = re.compile(r"<[nq]>|</?t>")  # the sentence separators of Pegasus, PreSumm and OpenNMT
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class Predictions:
 
     @property
     def name(self) -> str:
-        """Of the system."""
+        """The system's name, which is the file's name without .jsonl, .txt or .gz."""
         return re.sub(r"(\.(jsonl|txt))?(\.gz)?$", "", PurePath(self.source).name, count=1) or self.source
 
     def added_to(self, articles: Sequence[Article], name: str, rows: int | None = None) -> list[Article]:
-        """The articles, each with its summary among its outputs. `rows` is the corpus's size, if it was read whole."""
+        """Return the articles with these summaries in `outputs`. `rows` is the corpus's size, if all was read."""
         found = self.summaries
         texts = self._by_id(found, articles) if isinstance(found, dict) else self._by_line(found, articles, rows)
         return [replace(one, outputs={**one.outputs, name: text}) for one, text in zip(articles, texts, strict=True)]
@@ -54,7 +54,7 @@ class Predictions:
 
 
 def check_new_id(article: Article, seen: set[str]) -> None:
-    """Adds the id to those seen. Saved summaries find their articles by id, so none may come twice."""
+    """Add the article's id to `seen`. A repeated id raises, because saved summaries are matched to articles by id."""
     if str(article.id) in seen:
         raise InputError(f"{article.where}: a second article with id {article.id!r}.")
     seen.add(str(article.id))
@@ -74,7 +74,7 @@ def uploaded_predictions(content: bytes, name: str) -> Predictions:
 
 
 def _parsed(content: bytes, source: str, rows: Iterable[Row]) -> Predictions:
-    """`rows` are read only if the content is not plain text."""
+    """Parse the content as one summary per line if it is plain text. Otherwise read the summaries from `rows`."""
     lines = bare_lines(opened(content), source)
     if lines and not _is_header(lines[0]):
         parted = ("\n".join(filter(None, map(str.strip, _SENTENCE_MARK.split(line)))) for line in lines)
@@ -89,6 +89,6 @@ def _parsed(content: bytes, source: str, rows: Iterable[Row]) -> Predictions:
 
 
 def _is_header(line: str) -> bool:
-    """As in a table that Excel saved as .txt."""
+    """Whether the line is a table's header, as in a table that Excel saved as .txt."""
     cells = [plain(cell.strip('"')) for cell in re.split(r"[\t,;|]", line)]
     return "summary" in cells and ("id" in cells or len(cells) == 1 or "\t" in line)

@@ -14,7 +14,8 @@ from summarizers.corpora.formats.hub import hub_name, hub_splits
 from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
 
-_SPLIT_NAMES = {"train": ["train"], "valid": ["valid", "(dev|val)(?![a-z])"], "test": ["test"]}  # the first found
+# Patterns for the start of a split's name. The first pattern that matches anything is used.
+_SPLIT_NAMES = {"train": ["train"], "valid": ["valid", "(dev|val)(?![a-z])"], "test": ["test"]}
 _FORMAT = re.compile(r"(\.(jsonl?|[ct]sv|parquet|txt|xlsx))?(\.gz)?$", re.IGNORECASE)
 
 
@@ -41,7 +42,7 @@ def split_files(folder: Path, split: str) -> list[Path]:
 
 
 def corpus_files(path: Path) -> list[Path]:
-    """The source at the path, or its test split."""
+    """Return the sources of the path's test split, or the path itself if it is a single file."""
     files = split_files(path, "test") if has_splits(path) else [path]
     if not files:
         raise InputError(f"{path} has no test* file; name the file to use.")
@@ -62,7 +63,7 @@ def source_rows(source: Path, columns: Columns, need_references: bool = True) ->
 
 
 def source_files(source: Path) -> list[Path]:
-    """The files that its rows come from."""
+    """Return the files that a source's rows are read from."""
     if stories.is_story_source(source):
         return stories.story_files(source)
     return duc.duc_files(source) if source.is_dir() else [source]
@@ -74,7 +75,10 @@ def _named(paths: list[Path], split: str) -> list[Path]:
 
 
 def _own(folder: Path, split: str) -> list[Path]:
-    """Files named for the split; or a folder so named, of stories or of Arrow files as the datasets library saves."""
+    """Return the files named for the split, or else such a folder of stories, or the Arrow files in such a folder.
+
+    The datasets library saves each split as a folder of Arrow files.
+    """
     entries = [path for path in folder.iterdir() if path.suffix != ".story"]
     if files := _named([path for path in entries if path.is_file()], split):
         return files

@@ -10,11 +10,11 @@ from summarizers.corpora.columns import Columns
 from summarizers.corpora.formats.rows import Row
 from summarizers.errors import InputError
 
-_BATCH = 8  # rows; few, since one stored text can stand for any number of them
+_BATCH = 8  # rows; kept small, since a text that is stored once can expand into any number of rows
 
 
 def unpacked_size(stream: IO[bytes]) -> int:
-    """As declared, with a repeated text counted once."""
+    """Return the uncompressed size that the Parquet metadata declares. It counts a repeated text once."""
     try:
         metadata = pyarrow.parquet.read_metadata(stream)
     except (pyarrow.ArrowException, OSError):

@@ -22,7 +22,7 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
     csv.field_size_limit(2**31 - 1)  # the default is 131,072 characters
     head = list(islice(lines, _HEAD))
     separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, columns))
-    named = 0  # the header's cells, up to its last name
+    named = 0  # the number of header cells, up to the last non-empty one
     for row in table_rows(_records(chain(head, lines), name, separator), columns):
         named = named or max((index + 1 for index, column in enumerate(row.header) if column), default=0)
         spills = len(row.values) > len(row.header) and any(map(str.strip, row.values[named:]))
@@ -34,7 +34,7 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
 
 
 def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
-    """Split at this separator: the most known columns on any line, then how many records share a width above one."""
+    """Score a separator: the most known columns on any line, then the most records with one width above 1."""
     split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     known = max((len(columns.roles(cells)) for line in head for cells in split([line])), default=0)
     widths = Counter(map(len, split(head)))
@@ -42,7 +42,7 @@ def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
 
 
 def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
-    """Each record, numbered as a spreadsheet shows it."""
+    """Yield each record as a Row, numbered as a spreadsheet would number it."""
     source = iter(lines)
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -70,7 +70,7 @@ def _records(lines: Iterable[str], name: str, separator: str) -> Iterator[Row]:
             else:  # there is no telling where the next row starts
                 fault = 'a quoted cell is not closed, or has a " that is not doubled'
                 raise InputError(f"{where} (line {line_number} of the file): {fault}.") from None
-        if line_number > 1 or not taken[0].startswith("sep="):  # Excel obeys that line, and does not show it
+        if line_number > 1 or not taken[0].startswith("sep="):  # Excel hides a first line of "sep=", so it is no row
             number += 1
         line_number += len(taken)
         taken.clear()

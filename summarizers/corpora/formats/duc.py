@@ -1,4 +1,4 @@
-"""DUC 2007's main task as NIST gives it out. As in Shi et al., a topic's documents are joined into one article."""
+"""DUC 2007's main task as NIST distributes it. As in Shi et al., a topic's documents are joined into one article."""
 
 import html
 import re
@@ -10,7 +10,7 @@ from summarizers.corpora.formats.rows import Row
 
 _TOPIC = re.compile(r"D0\d{3}[A-Z]", re.IGNORECASE)
 _PLACES = ("", "main/", "docs/", "*_testdocs/main/", "DUC*_Documents/*_testdocs/main/")  # where topics are looked for
-_REFERENCES = "D0*.M.250.?.[A-Z]"  # people have a letter at the end, and systems a number
+_REFERENCES = "D0*.M.250.?.[A-Z]"  # a human summary's name ends in a letter, and a system's in a number
 _TEXT = re.compile(r"<TEXT>(.*?)(?:</TEXT>|\Z)", re.DOTALL)
 _PARAGRAPH = re.compile(r"</?P>|\n(?=\t)|\n *\n")  # some documents have no <P>, and indent instead
 _MARKUP = re.compile(r"<ANNOTATION>.*?(?:</ANNOTATION>|\Z)|</?[A-Z_]+>", re.DOTALL)
@@ -49,7 +49,7 @@ def _documents(topic: Path) -> list[Path]:
 
 
 def _references(folder: Path) -> dict[str, list[Path]]:
-    """By topic. NIST's archive has several copies of each, of which ROUGE/models has a sentence a line."""
+    """Return the reference files by topic. Of NIST's copies, prefer ROUGE/models, which has one sentence per line."""
     copies = sorted(folder.rglob(_REFERENCES), key=lambda path: ("ROUGE" in path.relative_to(folder).parts, path))
     by_topic = defaultdict(list)
     for name, path in sorted({path.name: path for path in copies}.items()):

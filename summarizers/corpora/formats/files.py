@@ -23,7 +23,7 @@ _WORKBOOKS, _PARQUET = {".xlsx", ".xlsm"}, {".parquet", ".pq"}
 
 
 def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[Row]:
-    """A name with no suffix that we know is taken for JSON Lines. A .txt file may be that or a table."""
+    """Yield a file's rows. An unknown suffix is read as JSON Lines, and a .txt file as JSON Lines or a table."""
     suffix = _suffix(name)
     try:
         stream = _unzipped(file)
@@ -47,7 +47,7 @@ def file_rows(file: io.BufferedReader, name: str, columns: Columns) -> Iterator[
 
 
 def bare_lines(file: io.BufferedReader, name: str) -> list[str] | None:
-    """The lines of a file that is plain text, and neither JSON nor, by its suffix, a table."""
+    """Return the lines of a plain-text file, or None if it holds JSON or its suffix is that of another format."""
     if _suffix(name) in {".csv", ".tsv", ".tab", ".json", ".jsonl", ".arrow"} | _UNREAD | _WORKBOOKS | _PARQUET:
         return None
     try:
@@ -59,7 +59,7 @@ def bare_lines(file: io.BufferedReader, name: str) -> list[str] | None:
 
 
 def unzipped_upload(content: bytes, name: str, most_bytes: int) -> bytes:
-    """Refuses content that is past the limit as it is, or once unzipped."""
+    """Return the content with any gzip removed. Raise if it is over `most_bytes` before or after unpacking."""
     if len(content) > most_bytes:
         raise _too_large(name, most_bytes)
     try:
@@ -74,7 +74,7 @@ def unzipped_upload(content: bytes, name: str, most_bytes: int) -> bytes:
 
 
 def limited_rows(content: bytes, name: str, columns: Columns, most_bytes: int) -> Iterator[Row]:
-    """Refuse content that is past the limit as it is, once unzipped, or with its repeated texts written out."""
+    """Yield an upload's rows. Raise if it is over `most_bytes` as sent, unzipped, or with repeated texts expanded."""
     size = 0
     for row in file_rows(opened(unzipped_upload(content, name, most_bytes)), name, columns):
         texts = (text for value in row.values for text in (value if isinstance(value, list) else [value]))
@@ -96,7 +96,7 @@ def opened(content: bytes) -> io.BufferedReader:
 
 
 def _unzipped(file: io.BufferedReader) -> IO[bytes]:
-    """By content, since browsers unzip a download but keep its name, and NEWSROOM's tools zip without saying so."""
+    """Gunzip by content, not by name: browsers unzip a download but keep .gz, and NEWSROOM's tools zip without it."""
     return cast(IO[bytes], gzip.open(file)) if file.peek(2).startswith(_GZIP) else file
 
 

@@ -11,7 +11,10 @@ _ITS_NAMES = (_CNN_DAILYMAIL, "cnn_dailymail")
 
 
 def hub_name(path: Path) -> str | None:
-    """A file or folder wins. Other corpora than CNN/DailyMail need the prefix, so that a typo stays off the network."""
+    """Return the hub dataset that the path names, or None. An existing file or folder takes precedence.
+
+    Every corpus but CNN/DailyMail needs the hf: prefix, so that a mistyped path never reaches the network.
+    """
     name = path.as_posix()
     return (
         name.removeprefix(_PREFIX) if (name.startswith(_PREFIX) or name in _ITS_NAMES) and not path.exists() else None
@@ -30,7 +33,7 @@ def hub_splits(name: str) -> dict[str, list[Path]]:
         repository, config = _CNN_DAILYMAIL, config or _ITS_VERSION
     try:
         splits = datasets.load_dataset(repository, config or None)
-    except Exception as error:  # of the network, the hub, Arrow or the library, which share no base
+    except Exception as error:  # errors from the network, the hub, Arrow and datasets share no base class
         cause = next(iter(str(error).splitlines()), type(error).__name__)
         raise InputError(f"Cannot load {name} with the datasets library: {cause}") from None
     return {str(split): [Path(file["filename"]) for file in part.cache_files] for split, part in splits.items()}

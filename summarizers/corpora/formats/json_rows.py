@@ -14,7 +14,7 @@ _BETWEEN = re.compile(r"[\s,]*")
 
 
 def json_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterator[Row]:
-    """The content tells which of the two it is, since either goes by either suffix."""
+    """Yield the rows of JSON or JSON Lines. The content decides which, since both are saved under either suffix."""
     filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
     if (first := next(filled, None)) is None:
         return
@@ -41,7 +41,7 @@ def _row(where: str, value: Any, *, native: bool = False) -> Row:
 
 
 def _document(text: str, name: str, columns: Columns) -> Iterator[Row]:
-    """An array's items, or objects that each take several lines. They are decoded one by one to learn their lines."""
+    """Yield an array's items, or a series of multi-line objects. Each is decoded alone to get its line number."""
     text = text.rstrip()
     start, end = 0, len(text)
     if is_array := text.lstrip().startswith("["):
@@ -62,7 +62,7 @@ def _document(text: str, name: str, columns: Columns) -> Iterator[Row]:
 
 
 def _unwrapped(only: Row, name: str, columns: Columns) -> Iterator[Row]:
-    """A file's only object is an article, or holds them: as {"data": [...]}, or a column a key as pandas writes."""
+    """Yield the rows of a file with one JSON object: an article, a {"data": [...]} wrapper, or pandas' columns."""
     fields = dict(zip(only.header, only.values, strict=True))
     lists = {
         key: value

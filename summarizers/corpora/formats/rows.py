@@ -1,4 +1,4 @@
-"""What every format is read into, and the lines that the text formats start from."""
+"""The Row that every corpus format is read into, and the decoding of text formats into lines."""
 
 import io
 import re
@@ -19,7 +19,7 @@ class Row:
     header: tuple[str, ...] = ()  # empty in a table that has none
     values: Sequence[Any] = ()
     fault: str | None = None  # why it could not be read
-    native: bool = False  # JSON Lines, our own format, in which "article" and "summary" outrank the other names
+    native: bool = False  # from JSON Lines, our own format, where "article" and "summary" win over other names
 
     @classmethod
     def of(cls, where: str, fields: Mapping[str, Any], *, native: bool = False) -> "Row":
@@ -27,7 +27,7 @@ class Row:
 
 
 def text_lines(stream: IO[bytes], name: str) -> Iterator[str]:
-    """With any kind of line ending turned into a line feed."""
+    """Yield the stream's decoded lines, with every kind of line ending turned into a line feed."""
     buffered = io.BufferedReader(cast(io.RawIOBase, stream), _HEAD)
     encoding = encoding_of(_whole_characters(buffered.peek()), name)
     with io.TextIOWrapper(buffered, encoding, errors="surrogateescape") as lines:
@@ -36,7 +36,7 @@ def text_lines(stream: IO[bytes], name: str) -> Iterator[str]:
                 if not line.isascii() and _UNDECODED.search(line):
                     raise InputError(f"{name}, line {number}: the encoding changes here; save the file as UTF-8.")
                 yield line
-        except UnicodeDecodeError:  # only UTF-16 has faults that can't be escaped
+        except UnicodeDecodeError:  # only UTF-16 has errors that surrogateescape can't handle
             raise InputError(f"{name} is damaged or cut short.") from None
 
 

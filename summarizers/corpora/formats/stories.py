@@ -1,4 +1,4 @@
-"""CNN/DailyMail as Hermann et al. give it out: a .story file an article, with the splits as lists of URLs."""
+"""CNN/DailyMail as Hermann et al. distribute it: one .story file per article, with the splits as lists of URLs."""
 
 import hashlib
 import logging
@@ -22,7 +22,7 @@ def holds_stories(folder: Path) -> bool:
 
 
 def is_story_source(path: Path) -> bool:
-    """A story, a folder of them, or a list of their URLs."""
+    """Whether the path is a .story file, a folder of them, or a list of their URLs."""
     if path.is_dir():
         return holds_stories(path)
     if path.suffix.lower() == ".txt" and path.is_file():
@@ -32,7 +32,7 @@ def is_story_source(path: Path) -> bool:
 
 
 def story_split(folder: Path, split: str) -> list[Path]:
-    """The split's list of URLs. Without any lists, the folder is one corpus, as a single file is."""
+    """Return the split's URL list. A folder without lists is treated like a single file, as one unsplit corpus."""
     for place in (folder / _LISTS, folder):
         if any((place / name).is_file() for name in _LIST_NAMES.values()):
             return [path for path in [place / _LIST_NAMES[split]] if path.is_file()]
@@ -51,7 +51,7 @@ def story_rows(source: Path) -> Iterator[Row]:
 
 
 def _listed(source: Path) -> list[tuple[str, Path | None]]:
-    """In order of name. Names are hashes, so that mixes the publishers, and any first part is a fair sample."""
+    """List the stories by file name. Names are hashes, so this mixes the publishers and any prefix is a fair sample."""
     if source.is_dir():
         return [(str(path), path) for path in sorted(_stories_in(source), key=lambda path: (path.name, path))]
     if source.suffix == ".story":
@@ -88,7 +88,7 @@ def _story(path: Path) -> Row:
 
 
 def _site(path: Path) -> str | None:
-    """From the folder that the story is in, as in cnn/stories or dm_stories_tokenized."""
+    """Return the story's publisher from the name of its folder, such as cnn/stories or dm_stories_tokenized."""
     for folder in path.absolute().parents[:2]:
         if (match := _SUBFOLDER.fullmatch(folder.name)) and match.lastindex:
             return "cnn" if match[1] else "dailymail"

@@ -1,4 +1,4 @@
-"""What CSV files and spreadsheets share: a header, somewhere near the top, with rows below it."""
+"""Find the header of a CSV file or a spreadsheet, somewhere near the top, and attach it to the rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -13,7 +13,7 @@ _LONGEST_NAME = 8  # words; a longer cell is a text, and not the name of a colum
 
 
 def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
-    """Give rows of bare values their header. Empty rows and titles are passed over."""
+    """Find the header and attach it to each row. Empty rows, and titles above the header, are skipped."""
     filled = (row for row in lines if row.fault or _width(row.values))
     top = list(islice(filled, _TOP))
     if not top:
@@ -24,28 +24,28 @@ def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
         yield from chain(top, filled)  # there is no header
         return
     for row in top[:position]:
-        if _width(row.values) >= max(_width(header), 2):  # no title, but a row that sorting has moved
+        if _width(row.values) >= max(_width(header), 2):  # too wide for a title: a data row that sorting moved up
             yield Row(row.where, header, row.values, "it is above the header")
     for row in chain(top[position + 1 :], filled):
         yield Row(row.where, header, row.values, "it repeats the header" if _texts(row.values) == header else row.fault)
 
 
 def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
-    """The row that names the most columns that we know; failing that, the first that is as wide as most are."""
+    """Return the index of the row with the most known column names, or else the first of at least the usual width."""
     widths = list(map(_reach, top))
     usual = max(multimode(widths))
 
     def rank(position: int) -> tuple[int, bool]:
         known = len(columns.roles(top[position]))
         if known == 1 and max(widths[:position], default=0) >= max(widths[position], 2):
-            known = 0  # below a row as wide, a lone "text" or "article" is a value, as in a column of types
+            known = 0  # under a row as wide, a lone "text" or "article" is data, as in a column of types
         return known, widths[position] >= usual
 
     return max(range(len(top)), key=rank)
 
 
 def _reach(cells: tuple[str, ...]) -> int:
-    """The width with the empty cells on the left, since pandas and R give no name to their column of row numbers."""
+    """Return a row's width including leading empty cells, since pandas and R leave their index column unnamed."""
     filled = [index for index, cell in enumerate(cells) if cell]
     return filled[0] + len(filled) if len(filled) > 1 else len(filled)
 

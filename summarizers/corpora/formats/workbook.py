@@ -17,12 +17,12 @@ from summarizers.corpora.formats.rows import Row
 from summarizers.corpora.formats.table import table_rows
 from summarizers.errors import InputError
 
-_FULL_CELL = 32_767  # characters; Excel cuts a longer text without a word
+_FULL_CELL = 32_767  # characters; Excel silently truncates a longer text
 _DAMAGE = (BadZipFile, EOFError, LookupError, RuntimeError, SyntaxError, TypeError, ValueError, zlib.error)
 
 
 def unpacked_size(stream: IO[bytes]) -> int:
-    """As declared; zipfile reads no more than that."""
+    """Return the uncompressed size that the archive declares. zipfile never reads more than that."""
     try:
         with ZipFile(stream) as archive:
             return sum(member.file_size for member in archive.infolist())
@@ -46,7 +46,7 @@ def workbook_rows(stream: IO[bytes], name: str, columns: Columns) -> Iterator[Ro
 
 
 def _corpus_sheet(book: Any, name: str, columns: Columns) -> Iterator[Row]:
-    """The one visible sheet that has articles; or else the widest, so that its columns get reported."""
+    """Return the rows of the one visible sheet with articles, or else of the widest, so an error lists its columns."""
     sheets = {}
     for sheet in book.worksheets:
         rows = table_rows(_cells(sheet, name), columns)
@@ -62,7 +62,7 @@ def _corpus_sheet(book: Any, name: str, columns: Columns) -> Iterator[Row]:
 
 
 def _cells(sheet: Any, name: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs declare too few rows, or all million
+    sheet.reset_dimensions()  # some programs declare too few rows, or Excel's maximum of a million
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-        cells = [unescape(value) if isinstance(value, str) else value for value in values]  # such as _x000D_
+        cells = [unescape(value) if isinstance(value, str) else value for value in values]  # escapes such as _x000D_
         yield Row(f"{name}, row {number}", values=cells)
