@@ -1,4 +1,4 @@
-"""What Punkt would otherwise learn from a downloaded model. All in lower case, without the final stop."""
+"""Word lists that replace Punkt's downloaded model. All are in lower case, without the final stop."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -11,16 +11,16 @@ LEADING = _words("""
     gen lt col maj capt cmdr cdr adm brig sgt cpl pvt pfc spc mt e.g i.e cf viz vs approx
 """)
 
-# Also ordinary words or units, so they count as abbreviations only before a number.
+# These are also ordinary words or units, so they count as abbreviations only before a number.
 BEFORE_NUMBER = _words("""
     no nos fig figs eq eqs eqn sec secs sect ch chap art tab vol vols p pp para ref refs ext tel c ca est op prop rs
     mar sat sun wed min max
 """)
 
-# The same in legal citations, where they have a capital: "88 Stat. 1896", "App. 45".
+# These count as abbreviations only in legal citations, capitalized and before a number: "88 Stat. 1896", "App. 45".
 LEGAL = _words("app supp stat cir ct reg rul tr doc cl amend const ann cong sess pub dkt pet br ed rptr id fn")
 
-# A single capital after one of these is a label, and no initial of a name: "vitamin D", "Appendix B".
+# A single capital after one of these is a label, not a person's initial: "vitamin D", "Appendix B".
 LABELLED = _words("""
     annex appendix block category class complex cyclin exhibit factor figure grade group hepatitis influenza level
     matrix model option panel part phase plan point protein schedule section series set site stage table type unit

@@ -1,7 +1,7 @@
-"""The parts of a document that surround its text: reference lists, contents pages, acknowledgements and the like.
+"""Find a document's front and back matter: reference lists, contents pages, acknowledgements and the like.
 
-A heading alone never decides. "References" in a guide to C++ and "Notes" in a meeting's minutes head real text, so what
-stands under the heading must look the part too.
+A heading alone never decides. "References" in a guide to C++ and "Notes" in a meeting's minutes head real text, so the
+blocks under the heading must also look like such matter.
 """
 
 import re
@@ -48,12 +48,12 @@ _ENTRY = re.compile(  # authors with initials and then a year, which no sentence
 )
 _NOTE_NUMBER = re.compile(r"(?:[•*-] )?(?:\[\w{1,3}\]|\d{1,3}\.?|[¹²³⁴-⁹]+) ?\D")
 _PROSE_WORDS = re.compile(r" (?:is|are|was|were|has|have|had|we|it|that|this|which|can|will|be|not|they|you)(?= )")
-_PROSE_SHARE = 0.04  # of its words. Prose has about 0.1 of those above, and titles of works about 0.01.
+_PROSE_SHARE = 0.04  # Those words make up about 0.1 of the words in prose, and about 0.01 in titles of works.
 _MOST_AUTHOR_LINES, _LONGEST_ABOUT, _LONGEST_THANKS = 40, 400, 600  # blocks, words, words
 
 
 def find(lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
-    """The reason for each block that is apparatus. `lines` has each block's text, and `headings` those that are one."""
+    """Map each block of front or back matter to its skip reason. `lines` and `headings` are indexed by block."""
     found = dict.fromkeys(_author_lines(lines, headings), reasons.BYLINE)
     for start, heading in headings.items():
         if start not in found:
@@ -71,7 +71,7 @@ def find(lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
 
 
 def _under(heading: Heading, start: int, lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
-    """The blocks under a heading, if it heads apparatus."""
+    """Map the blocks under a heading to their skip reason, if they are front or back matter."""
     name = heading.name
     if _CONTENTS.fullmatch(name):
         return dict.fromkeys(_contents(start, lines, headings), reasons.CONTENTS)
@@ -108,7 +108,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _end_of_list(start: int, lines: Sequence[str], headings: dict[int, Heading]) -> int:
-    """Where the text resumes. A list can have headings of its own, and a short entry can pass for one."""
+    """Return the block where text resumes after a list, which may have subheadings or entries that look like one."""
     for index in range(start + 1, len(lines)):
         if not (heading := headings.get(index)):
             continue
@@ -123,7 +123,7 @@ def _end_of_list(start: int, lines: Sequence[str], headings: dict[int, Heading])
 
 
 def _contents(start: int, lines: Sequence[str], headings: dict[int, Heading]) -> range:
-    """The lines up to the first paragraph, less that paragraph's own heading."""
+    """Return the blocks of a table of contents: all up to the first paragraph, except that paragraph's heading."""
     for index in range(start + 1, len(lines)):
         line = lines[index]
         if index in headings and headings[index].marked and not line[-1].isdigit():
@@ -135,7 +135,7 @@ def _contents(start: int, lines: Sequence[str], headings: dict[int, Heading]) ->
 
 
 def _author_lines(lines: Sequence[str], headings: dict[int, Heading]) -> Iterator[int]:
-    """What stands between a paper's title and its abstract."""
+    """Yield the blocks between a paper's title and its abstract, except those that are prose."""
     for end, line in enumerate(lines[:_MOST_AUTHOR_LINES]):
         if (end in headings and headings[end].name == "abstract") or line.startswith(("Abstract:", "Abstract—")):
             title = min(headings, default=end)
@@ -144,7 +144,7 @@ def _author_lines(lines: Sequence[str], headings: dict[int, Heading]) -> Iterato
 
 
 def _about(lines: Sequence[str], headings: dict[int, Heading], found: dict[int, str]) -> Iterator[int]:
-    """The blurbs on companies and authors that close a press release, after the last of its own paragraphs."""
+    """Yield the blocks of the "About" blurbs on companies and authors that follow a press release's own text."""
     first_prose = next((index for index, line in enumerate(lines) if is_finished(line)), len(lines))
     below: list[int] = []
     for index in range(len(lines) - 1, first_prose, -1):

@@ -1,4 +1,4 @@
-"""Name the lines and sentences of a page that are not its article, by their wording and by their layout."""
+"""Detect boilerplate, the lines and sentences of a page that are not its article, by wording and by layout."""
 
 import re
 from bisect import bisect
@@ -32,15 +32,15 @@ _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _DATE_PART = rf"(?:\d+(?:st|nd|rd|th|am|pm)?|{_MONTH}|{_DAY}|[ap]\.?m|[ecmp][sd]?t|gmt|bst|utc|ist|at|on)\b\W*+"
 _NAME = r"(?-i:[A-ZÀ-Þ])[\w.'’-]*+"
 _LINK = r"(?:and|for|in|on|via|of|the|de|van|von|by|editing|correspondent|reporter|editor|staff|writer|\d+)\b"
-_ONLY_NAMES = rf"{_NAME}(?:\W++(?:{_NAME}|{_LINK}))*+\W*$"  # no verb follows, so this is no sentence of the article
+_ONLY_NAMES = rf"{_NAME}(?:\W++(?:{_NAME}|{_LINK}))*+\W*$"  # no verb follows, so it is not a sentence of the article
 _PICTURE = r"(?:photo(?:graph)?|image|picture|illustration)s?"
 _AGENCY = r"(?:getty\ images|ap\ photo|shutterstock|reuters(?=/))"
 _MAIL = r"(?:e-?mail|message|communication|transmission)"
 _CITING = r"(?:\d\w*+|(?:[a-z]|v|at|also|and|of|for|in|re|the|to|generally|supra|ante|post|slip|op|et|al|seq)\b)"
 _PLATFORM = r"(?:twitter|facebook|instagram|youtube|tiktok|whatsapp|linkedin|x)\b"
 
-# Each pattern is tried at the first letter or digit of a sentence. Two of them find a space and then look behind it,
-# since `re` scans quickly only for a character that has no case.
+# Each pattern is matched at the first letter or digit of a sentence. Two of them match a space and then look behind
+# it, because under IGNORECASE `re` can skip ahead quickly only to a character that has no case.
 _RULES = [
     (reason, re.compile(pattern, re.IGNORECASE | re.VERBOSE))
     for reason, pattern in [
@@ -121,10 +121,11 @@ _RULES = [
         ),
     ]
 ]
-_LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # words in quotes are someone's speech, not the page's
+_LEADING_MARKS = re.compile(r"""[^\w"“'‘]*""")  # opening quotes are kept: quoted words are speech, not boilerplate
 _MENU_SEPARATOR = re.compile(r" [|·•›»>] ")
 _SHORT_QUESTION = re.compile(r"(?i:what|why|how|who|where|when|which)\S*(?: \S+){0,7}\?")
-_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ii]t|[Tt]his|is|are|was|were|has|have|had)\b")  # a sentence that lacks its stop
+# These words show that a line is a sentence, even if it lacks a stop.
+_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ii]t|[Tt]his|is|are|was|were|has|have|had)\b")
 _FIGURE = re.compile(r"(?<!\S)[-−+($£€]*\d[\d.,]*[%)*]*(?!\S)")
 _FENCED = re.compile(r"\A---\r?\n\w+:.*?^---|^ {0,3}(```|~~~)[^`\n]*+\n.*?^ {0,3}\1[`~]*", re.MULTILINE | re.DOTALL)
 
@@ -138,7 +139,7 @@ def in_code(text: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
 
 
 def by_wording(sentences: Sequence[str]) -> list[str | None]:
-    """For each sentence of a block, why its words show it to be no part of the article. Spaces must be single."""
+    """Return the skip reason, or None, for each sentence of a block, from its words. Spaces must be single."""
     named = [_by_wording(sentence) for sentence in sentences]
     if named[-1] == CREDIT and len(named) <= 3:  # a caption, and then its credit
         named = [CREDIT] * len(named)
@@ -164,10 +165,10 @@ def _by_wording(sentence: str) -> str | None:
 
 
 def by_layout(lines: Sequence[str], counts: Sequence[int], named: Sequence[bool], punctuated: bool) -> list[str | None]:
-    """Headings, menus and table rows: short lines that stand alone without a stop, in a text whose prose has stops.
+    """Find headings, menus and table rows: short lines that stand alone without a stop, where the prose has stops.
 
-    Each block has its text in `lines` and its number of sentences in `counts`. `named` says which blocks another rule
-    has explained; they don't make a menu of the short line beside them.
+    Each block has its text in `lines` and its number of sentences in `counts`. `named` marks the blocks that another
+    rule has already flagged; a short line next to one of those is not taken for a menu because of it.
     """
     sizes = [line.count(" ") + 1 for line in lines]
     bare = [size <= _LONGEST_HEADING and not is_finished(line) for line, size in zip(lines, sizes, strict=True)]
@@ -184,7 +185,7 @@ def by_layout(lines: Sequence[str], counts: Sequence[int], named: Sequence[bool]
     dialogue = sum(turns) >= max(3, len(lines) / 2)
 
     def is_stacked(index: int) -> bool:
-        """Whether a heading stands here, right above its first subheading, between two paragraphs."""
+        """Whether this block is a heading directly above its first subheading, with a paragraph on each side."""
         return index > 0 and bare[index - 1 : index + 3] == [False, True, True, False]
 
     def reason(index: int, line: str) -> str | None:
@@ -213,7 +214,7 @@ def by_layout(lines: Sequence[str], counts: Sequence[int], named: Sequence[bool]
 
 
 def _is_table_row(line: str, neighbours: Sequence[str]) -> bool:
-    """Cells between bars, or mostly figures."""
+    """Whether the line has cells separated by bars or tabs, or is mostly numbers."""
     if TABLE_ROW.match(line):
         return True
     if is_finished(line):

@@ -24,8 +24,8 @@ TEXT_VERSION = 2
 MAX_CHARACTERS = 1_000_000
 
 _LONGEST_SENTENCE, _PIECE = 200, 30  # words
-_SHORTEST_TRANSCRIPT = 500  # characters; three pieces would be the whole of a shorter one
-_BETWEEN = "\n\n"  # joined documents
+_SHORTEST_TRANSCRIPT = 500  # characters; in a shorter text, three pieces would be the whole text
+_BETWEEN = "\n\n"  # the separator between joined documents
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change a text's length
 
 
@@ -35,13 +35,13 @@ class Sentence:
     start: int
     end: int
     tokens: tuple[str, ...]
-    boilerplate: str | None  # why it looks like no part of the article
+    boilerplate: str | None  # the reason to skip it, if it looks like boilerplate
     plain: str  # the text with its markup blanked, and so of the same length
     block: int  # the number of its paragraph, heading or list item
-    title: str | None  # of its document
-    heading: str | None  # of its section
-    speaker: str | None  # in a dialogue or a thread, unless the sentence itself opens with the name
-    source: str | None = None  # the file or address that it was read from, or its text's place in a list
+    title: str | None  # its document's title
+    heading: str | None  # its section's heading
+    speaker: str | None  # set in a dialogue or a thread, unless the sentence itself opens with the name
+    source: str | None = None  # the file or address it was read from, or "Document 2" for the second of a list
 
     @property
     def line(self) -> str:
@@ -50,17 +50,17 @@ class Sentence:
 
     @property
     def summary_line(self) -> str:
-        """The line as a summary has it: after its speaker's name, and without citation marks."""
+        """The line as it appears in a summary: after its speaker's name, and without citation marks."""
         line = drop_citations(self.line)
         return f"{self.speaker}: {line}" if self.speaker else line
 
     @cached_property
     def length(self) -> int:
-        """The words that it adds to a summary, as a word processor counts them."""
+        """The number of words that it adds to a summary, as a word processor counts them."""
         return len(self.summary_line.split())
 
     def word_spans(self) -> list[tuple[int, int]]:
-        """Where each word among its tokens lies in the document's text."""
+        """Return the span of each of its word tokens in the document's text."""
         return [(self.start + start, self.start + end) for start, end in word_spans(blank_citations(self.plain))]
 
 
@@ -76,8 +76,8 @@ class Document:
     text: str
     sentences: tuple[Sentence, ...]
     title: str | None
-    sections: tuple[Section, ...]  # what stands before the first heading is in none
-    remarks: tuple[str, ...]  # from reading its file, and on how sentence ends were guessed
+    sections: tuple[Section, ...]  # text before the first heading belongs to no section
+    remarks: tuple[str, ...]  # notices from reading the file, and about how sentence ends were guessed
 
     @classmethod
     def from_text(cls, text: str, source: str | None = None, notices: Sequence[str] = ()) -> "Document":
@@ -86,7 +86,7 @@ class Document:
             raise InputError(f"Expected text, not {type(text).__name__}.{advice}")
         check_size(text)
         plain = blank_markup(text)
-        folded = plain.translate(_LOWER_CASE) if plain.isupper() else plain  # capitals then mark nothing
+        folded = plain.translate(_LOWER_CASE) if plain.isupper() else plain  # in all-caps text, case is no clue
         style = Style.of(folded)
         spans, cut_past = _split(folded, style)
         spaced = [[" ".join(folded[a:b].split()) for a, b in block] for block in spans]
@@ -116,7 +116,7 @@ class Document:
 
     @classmethod
     def join(cls, texts: Sequence["str | Document"]) -> "Document":
-        """Several as one, in this order. Each opens a section of level 1, under its title or else its source."""
+        """Join documents in order. Each opens a level-1 section, headed by its title or else by its source."""
         if not texts:
             raise InputError("The list of texts is empty.")
         check_size(_BETWEEN.join(getattr(one, "text", one) for one in texts if isinstance(one, str | Document)))
@@ -131,7 +131,7 @@ class Document:
             source = f"{source} ({number})" if source in sources else source
             if not any(words(sentence.tokens) for sentence in document.sentences):
                 raise InputError(f"{source} has no words.")
-            is_joined = len(document.sources) > 1  # it then keeps its own sources and sections
+            is_joined = len(document.sources) > 1  # an already joined document keeps its sources and sections
             sources.update(document.sources if is_joined else [source])
             first, block = len(sentences), sentences[-1].block + 1 if sentences else 0
             sentences += [
@@ -154,7 +154,7 @@ class Document:
 
     @cached_property
     def sources(self) -> tuple[str | None, ...]:
-        """One for each of the documents that it was joined from."""
+        """The distinct sources of its sentences: one for each document that was joined into it."""
         return tuple(dict.fromkeys(sentence.source for sentence in self.sentences))
 
     @cached_property
@@ -164,7 +164,7 @@ class Document:
 
     @cached_property
     def block_starts(self) -> frozenset[int]:
-        """The sentences that open a paragraph, heading or list item."""
+        """The indices of the sentences that open a paragraph, heading or list item."""
         return frozenset({one.block: index for index, one in reversed(list(enumerate(self.sentences)))}.values())
 
     @cached_property
@@ -194,7 +194,7 @@ def check_size(text: str) -> None:
 
 
 def _split(text: str, style: Style) -> tuple[list[list[tuple[int, int]]], int | None]:
-    """The spans of each block's sentences, and the length past which a passage was cut into pieces, if one was."""
+    """Return each block's sentence spans, and the word limit if a passage over it was cut into pieces, else None."""
     transcript = not style.punctuated and len(text) > _SHORTEST_TRANSCRIPT
     longest = 2 * _PIECE if transcript else _LONGEST_SENTENCE
     spans: list[list[tuple[int, int]]] = []
@@ -225,7 +225,7 @@ def _pieces(text: str, start: int, end: int, longest: int) -> list[tuple[int, in
 
 
 def summary_lines(summary: str) -> list[str]:
-    """A summary's sentences: its own lines where it has line breaks, else as we split it."""
+    """Split a summary into sentences: at its line breaks if it has any, and otherwise with our splitter."""
     lines = [line.strip() for line in summary.splitlines() if line.strip()]
     return lines if len(lines) > 1 else [sentence.line for sentence in Document.from_text(summary).sentences]
 

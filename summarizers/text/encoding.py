@@ -1,4 +1,4 @@
-"""Which encoding a file is in, for articles and corpora alike."""
+"""Detect a file's encoding, for articles and corpora alike."""
 
 import re
 
@@ -6,13 +6,13 @@ from charset_normalizer import from_bytes
 
 from summarizers.errors import InputError
 
-_MISREAD_UTF8 = re.compile("[ÂÃ][\xa0-\xbf]|â€")  # what one stray byte would make of a file's accents and quotes
+_MISREAD_UTF8 = re.compile("[ÂÃ][\xa0-\xbf]|â€")  # how UTF-8 accents and quotes look if a stray byte forces cp1252
 
 
 def encoding_of(content: bytes, name: str, declared: str | None = None) -> str:
-    """The codec that reads the content and drops its byte-order mark.
+    """Return the codec that decodes the content and drops its byte-order mark.
 
-    A web page may have declared one, which stands if no codec reads it without a fault.
+    `declared` is the codec that a web page declares. It is the fallback if no codec decodes the content cleanly.
     """
     # Windows-1252 is what Notepad and Excel call ANSI, and what browsers take ASCII and Latin-1 to mean.
     legacy = "cp1252" if declared in (None, "ascii", "latin_1", "utf_8") else str(declared)

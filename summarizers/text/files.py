@@ -1,4 +1,4 @@
-"""Files to text."""
+"""Read an article's text from a file, with the reader for its format."""
 
 from importlib import import_module
 from pathlib import PurePath
@@ -9,7 +9,7 @@ from summarizers.extras import needing
 from summarizers.text.document import MAX_CHARACTERS
 from summarizers.text.encoding import encoding_of
 
-MAX_UPLOAD_BYTES = 50 * 2**20  # of a file, and of what it unzips to; .streamlit/config.toml has the same
+MAX_UPLOAD_BYTES = 50 * 2**20  # before and after unzipping; .streamlit/config.toml has the same limit
 _MOST_BYTES = 4 * MAX_CHARACTERS + 3  # UTF-8's widest characters, and a byte-order mark
 _FORMATS = {".html": "web", ".htm": "web", ".pdf": "pdf", ".docx": "word", ".eml": "mail"}
 UNREAD_SUFFIXES = (".doc", ".epub", ".mht", ".mhtml", ".msg", ".odt", ".pages", ".rtf")
@@ -22,7 +22,7 @@ class Extracted(NamedTuple):
 
 
 def read_text(stream: BinaryIO, name: str) -> str:
-    """Line endings are kept as they are, so that offsets count the file's own characters."""
+    """Decode a plain-text file. Line endings are kept, so that offsets count the file's own characters."""
     content = stream.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise InputError(f"{name} is past the limit of {MAX_CHARACTERS:,} characters.")
@@ -30,7 +30,7 @@ def read_text(stream: BinaryIO, name: str) -> str:
 
 
 def read_article(stream: BinaryIO, name: str, suffix: str | None = None) -> Extracted:
-    """The text of a file, read as `suffix` or else its name's ending says. One that we don't know means plain text."""
+    """Extract a file's text. `suffix`, or else the name's suffix, gives the format; an unknown one means plain text."""
     suffix = suffix or PurePath(name).suffix.lower()
     if suffix in UNREAD_SUFFIXES:
         raise InputError(f"{name} is a {suffix} file, which can't be read; save it as .docx, .pdf or .txt.")

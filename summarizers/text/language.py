@@ -8,14 +8,14 @@ NOT_ENGLISH = "The text doesn't look like English. The models and ROUGE are made
 
 _STRETCH = 600  # characters, read from the start, the middle and the end
 _ONLY_ENGLISH = re.compile(r"\b(?:the|and|of|that|with|this|it|she|they|you|his|has|had|were|from|which|would|not)\b")
-_PLAINLY_ENGLISH = 80  # characters to each of those words; news has about 40
-_FEWEST_LETTERS = 16  # fewer don't tell one Latin-script language from another
+_PLAINLY_ENGLISH = 80  # at most this many characters per _ONLY_ENGLISH word; news has about 40
+_FEWEST_LETTERS = 16  # fewer letters can't tell one Latin-script language from another
 _LEAST_CHANCE = 0.005
-_ALIKE = ("en", "pcm", "zxx")  # casual English can pass for Nigerian Pidgin, and figures for no language
+_ALIKE = ("en", "pcm", "zxx")  # casual English can be detected as Nigerian Pidgin, and numbers as no language
 
 
 def foreign_report(count: int) -> str:
-    """For a corpus."""
+    """Return the warning for a corpus in which `count` articles or summaries don't look like English."""
     return (
         f"Articles or summaries that don't look like English: {count:,}. The models and ROUGE are made for English, "
         "and ROUGE gives other scripts a zero."
@@ -23,12 +23,12 @@ def foreign_report(count: int) -> str:
 
 
 def looks_english(text: str) -> bool:
-    """True when in doubt. Takes about the same time for a text of any length."""
+    """Whether the text looks like English; True when in doubt. It samples long texts, so its time is about constant."""
     if len(text) > 3 * _STRETCH:
         text = " ".join(text[start : start + _STRETCH] for start in (0, len(text) // 2, len(text) - _STRETCH))
     text = text.lower()
     found = _ONLY_ENGLISH.findall(text)
-    if len(set(found)) > 1 and _PLAINLY_ENGLISH * len(found) > len(text):  # any one may be another language's too
+    if len(set(found)) > 1 and _PLAINLY_ENGLISH * len(found) > len(text):  # other languages may share one word
         return True
     letters = [character for character in text if character.isalpha()]
     if 2 * sum(map(str.isascii, letters)) < len(letters):
@@ -40,7 +40,7 @@ def looks_english(text: str) -> bool:
 
 @cache
 def _identifier() -> Any:
-    """It takes a second and 100 MB to load, which ordinary English never waits for."""
+    """Load the language identifier. That takes a second and 100 MB, so ordinary English is recognized without it."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -9,8 +9,8 @@ LIST_MARKER = re.compile(r"(?:[-*+•‣◦▪●–—]|\(?(?:\d{1,2}|[a-z]|[iv
 MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]")
-OTHER_STOPS = "。！？｡।॥؟۔։።။។"  # of other scripts
-EMOJI = "\u200c\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"  # for a character class
+OTHER_STOPS = "。！？｡।॥؟۔։።။។"  # the full stops of other scripts
+EMOJI = "\u200c\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"  # for a regex character class
 _FINISHED = re.compile(
     rf"""[.!?…:{OTHER_STOPS}](?:\s?["'”’»)\]*_{EMOJI}]|\s?\[[\w ,^–-]{{1,16}}\]){{0,6}}$"""
     r"""|[a-z][.!?]["”]?[\d¹²³⁰-⁹][\d,¹²³⁰-⁹]{0,6}$"""
@@ -23,8 +23,8 @@ MAIL_HEADER = re.compile(
 FOOTNOTE = re.compile(r"\[\^[\w-]{1,20}\]:|(?:[•*-] |\d{1,3}\. )?(?:Jump up (?:to: ?)?)?[↑^] ")
 TABLE_ROW = re.compile(r"\|.*\|$|[^\t]++(?:\t++[^\t]++){2,}+(?<![.!?])$")
 CONTENTS_LINE = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivx]{1,6})$")  # dots that lead to a page number
-_RULE = re.compile(r"(?:[-=_*] ?){2,}+$")  # under a heading, or above a signature
-_SUBTITLE = re.compile(r"[a-z]++(?!:)|I\b|\d+:\d\d")  # goes on from the line above, or gives the time
+_RULE = re.compile(r"(?:[-=_*] ?){2,}+$")  # a horizontal rule, as under a heading or above a signature
+_SUBTITLE = re.compile(r"[a-z]++(?!:)|I\b|\d+:\d\d")  # a subtitle line that continues the one above, or a timestamp
 _WIDEST_WRAP, _WIDEST_SUBTITLE = 160, 50
 
 
@@ -40,7 +40,7 @@ def is_finished(text: str) -> bool:
 
 
 def blocks(text: str, transcript: bool = False) -> list[Block]:
-    """The stretches of text that no sentence crosses."""
+    """Split the text into blocks: the paragraphs, headings and list items that no sentence crosses."""
     lines = [Block(m.start(), m.start() + len(m[0].rstrip())) for m in _LINE.finditer(text)]
     pairs = {below: (text[above.start : above.end], text[below.start : below.end]) for above, below in pairwise(lines)}
     neighbours = {
@@ -69,7 +69,7 @@ def _is_paragraph_gap(space: str) -> bool:
 
 
 def _stands_apart(above: str, below: str) -> bool:
-    """Whether one of two lines is of a kind that is never wrapped into the other."""
+    """Whether either line is of a kind, such as a heading or a table row, that is never joined to the other."""
     whole = (MARKDOWN_HEADING, MAIL_HEADER, TABLE_ROW, _RULE)
     if any(pattern.match(line) for pattern in whole for line in (above, below)):
         return True
@@ -84,7 +84,7 @@ def _runs_on(above: str, below: str) -> bool:
 
 
 def _is_cut(above: str, below: str) -> bool:
-    """Like _runs_on, but sure enough to cross a blank line."""
+    """Whether a sentence continues across a blank line. This needs stronger evidence than _runs_on."""
     opening = below.split(maxsplit=1)[0].rstrip(",.")
     return len(above) >= 40 and opening.isalpha() and opening.islower() and _runs_on(above, below)
 

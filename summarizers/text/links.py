@@ -89,7 +89,7 @@ def is_public(ip: str) -> bool:
 
 
 def _download(address: str, deadline: float, public_only: bool) -> tuple[Url, bytes, Message]:
-    """The address that the redirects end at, with its content and its Content-Type header."""
+    """Follow the redirects, and return the final URL, its content and its Content-Type header."""
     url, name = _parse(address, address), address
     for _ in range(MOST_REDIRECTS + 1):
         with _get(url, _resolve(url, name, public_only), deadline) as response:
@@ -111,7 +111,7 @@ def _parse(address: str, name: str, base: str = "") -> Url:
 
 
 def _resolve(url: Url, name: str, public_only: bool) -> list[str]:
-    """The host's IP addresses. We connect to these very ones, so a second look-up can't swap in a private one."""
+    """Return the host's IP addresses. We connect to exactly these, so a second look-up can't swap in a private one."""
     try:
         found = socket.getaddrinfo(_host(url), None, type=socket.SOCK_STREAM)
     except (socket.gaierror, UnicodeError):
@@ -129,7 +129,7 @@ def _host(url: Url) -> str:
 @contextmanager
 def _get(url: Url, ips: list[str], deadline: float) -> Iterator[BaseHTTPResponse]:
     with closing(_connect(url, ips, deadline)) as connection:
-        # A socket's timeout starts afresh with each byte, so a timer cuts off a server that trickles.
+        # A socket's timeout restarts with each byte, so a timer cuts off a server that sends very slowly.
         timer = threading.Timer(_time_left(deadline), _cut_off, [connection.sock])
         timer.daemon, connection.timeout = True, SECONDS
         timer.start()
@@ -141,7 +141,7 @@ def _get(url: Url, ips: list[str], deadline: float) -> Iterator[BaseHTTPResponse
                 yield response
         finally:
             timer.cancel()
-    _time_left(deadline)  # what was cut off can look complete
+    _time_left(deadline)  # raises after the deadline, since a response that was cut off can look complete
 
 
 def _connect(url: Url, ips: list[str], deadline: float) -> HTTPConnection:
@@ -167,7 +167,7 @@ def _time_left(deadline: float) -> float:
 
 
 def _cut_off(open_socket: socket.socket) -> None:
-    with suppress(OSError):  # it has just been closed
+    with suppress(OSError):  # the socket has just been closed
         open_socket.shutdown(socket.SHUT_RDWR)
 
 
@@ -203,7 +203,7 @@ def _cause(error: Exception, deadline: float) -> str:
 
 
 def _suffix(url: Url, content: bytes, headers: Message, address: str) -> str:
-    """The ending that a file of this kind would have."""
+    """Return the file suffix for a download, from its first bytes, its Content-Type or else its URL."""
     kind, own = headers.get_content_type(), PurePosixPath(url.path or "").suffix.lower()
     if content.startswith(b"%PDF-"):
         return ".pdf"
@@ -215,9 +215,9 @@ def _suffix(url: Url, content: bytes, headers: Message, address: str) -> str:
 
 
 def _in_stated_encoding(content: bytes, headers: Message) -> bytes:
-    """A saved file has lost its header's charset, so such content is turned into UTF-8 before it is read as one."""
+    """Convert the content from the header's charset to UTF-8, since the file readers never see the header."""
     with suppress(LookupError, UnicodeError):
         charset = codecs.lookup(headers.get_content_charset("")).name
-        if charset not in ("utf-8", "ascii", "iso8859-1"):  # the readers find these, and mend a wrong claim of them
+        if charset not in ("utf-8", "ascii", "iso8859-1"):  # the readers detect these, even if the header is wrong
             return content.decode(charset).encode("utf-8-sig")
     return content

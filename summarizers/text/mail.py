@@ -1,4 +1,4 @@
-"""What frames the messages of a mail, a letter or a thread: headers, greetings and signatures."""
+"""Find the headers, greetings and signatures around the messages of a mail, a letter or a thread."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ ATTRIBUTION = re.compile(
     r"(?: ?<[^<>]{3,80}>)? (?:wrote ?:|(?:commented|replied|posted)(?: on)? [\w ,:]{0,20}(?:\d| ago)(?: •.*)?)"
 )
 _DIVIDER = re.compile(r"-* ?(?:original message|(?:begin )?forwarded message:?) ?-*", re.IGNORECASE)
-_ADDRESSES = re.compile(r"(?:[^<>@]{0,40}<?[\w.+-]++@[\w.-]++>?[,; ]*+)++")  # a long To: or Cc: goes on
+_ADDRESSES = re.compile(r"(?:[^<>@]{0,40}<?[\w.+-]++@[\w.-]++>?[,; ]*+)++")  # the continuation of a long To: or Cc:
 _GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear|Good (?:morning|afternoon|evening))(?: [\w.'’&/-]+){0,5}[,:!]?")
 _SIGN_OFF = re.compile(
     r"(?:(?:with )?(?:(?:kind|best|warm)(?:est)? )?(?:regards|wishes)|(?:many )?thanks(?: again)?|thank you|cheers|best"
@@ -27,7 +27,7 @@ _MOST_SIGNATURE_LINES = 10
 
 
 def find(lines: Sequence[str]) -> dict[int, str]:
-    """The reason for each block that only frames a message. `lines` has each block's text."""
+    """Map each block that is a header, greeting or signature to its skip reason. `lines` has each block's text."""
     found: dict[int, str] = {}
     for _, group in groupby(range(len(lines)), key=lambda index: _is_header(lines[index])):
         run = list(group)
@@ -56,7 +56,7 @@ def _is_header(line: str) -> bool:
 
 
 def _can_sign(line: str) -> bool:
-    """A name, a post, an address or a number, and not a postscript or the start of the next message."""
+    """Whether a line can be in a signature: a name, job title, address or number, but no postscript or new message."""
     if line.upper().startswith(("P.S", "PS", "#")):
         return False
     return len(line) <= _LONGEST_LINE and (line.istitle() or not is_finished(line))

@@ -1,6 +1,6 @@
-"""Marks that stand among a text's words but are none of them: mail's >, subtitles' timings, and citation marks.
+"""Blank out the markup in a text: the > of quoted mail, subtitle timings, and citation marks.
 
-They are blanked with spaces and not deleted, so that offsets into the blanked text hold for the original.
+Marks are replaced with spaces and not deleted, so that offsets into the blanked text hold for the original.
 """
 
 import re
@@ -36,7 +36,7 @@ _LAST_WORD = re.compile(r"[A-Za-z]*$")
 
 
 def blank_markup(text: str) -> str:
-    """The text without the > of quoted mail, and without all that a subtitle file holds besides what is said."""
+    """Blank the > of quoted mail or, in a subtitle file, everything except the spoken words."""
     if ">" not in text:
         return text
     return _blank_cues(text) if _TIMING.search(text, 0, 2000) else _blank_quote_prefixes(text)
@@ -70,7 +70,7 @@ def _citations(sentence: str) -> list[tuple[int, int]]:
 
 
 def _blank_quote_prefixes(text: str) -> str:
-    """A run of lines that open with > is a quotation, unless the sign means "greater than"."""
+    """Blank the > that opens quoted lines, except where the sign means "greater than"."""
     blanked: list[str] = []
     for quoted, group in groupby(text.splitlines(keepends=True), key=lambda line: line.startswith(">")):
         lines = list(group)

@@ -15,7 +15,7 @@ _NAME = re.compile(rf"(?:{_SCHEME}|www\.|{_ROOT})\S+|(?:{_ROOT}.+|(?:\S+ ){{0,3}
 
 
 def is_address(text: str) -> bool:
-    """Of any scheme, so that one that can't be fetched is refused as such."""
+    """Whether the text starts with a URL scheme. Any counts, so that an unsupported one gets the right error."""
     return bool(re.match(_SCHEME, text.lstrip(), re.IGNORECASE))
 
 

@@ -1,4 +1,4 @@
-"""Single modules of NLTK, without the rest.
+"""Import single modules of NLTK without importing the whole package.
 
 Importing any of its modules the usual way imports all of them, and SciPy too, which takes over a second and 100 MB.
 """
@@ -16,7 +16,7 @@ _LOADING = RLock()
 
 
 def nltk_module(name: str) -> Any:
-    """A private copy of a module such as nltk.stem.porter. It changes nothing for other code that imports NLTK."""
+    """Load a private copy of a module such as nltk.stem.porter. Other code that imports NLTK is unaffected."""
     with _LOADING:
         if name not in _MODULES:
             spec = spec_from_file_location(name, path) if (path := _file(name)) else None
@@ -29,7 +29,7 @@ def nltk_module(name: str) -> Any:
 
 
 def _file(name: str) -> Path | None:
-    """None for a package, and for a module that is not NLTK's."""
+    """Return the source file of an NLTK module, or None for a package or a module outside NLTK."""
     top, *parts = name.split(".")
     if top != "nltk" or not parts or not (package := find_spec(top)) or not package.origin:
         return None
@@ -38,7 +38,7 @@ def _file(name: str) -> Path | None:
 
 
 def _import(name: str, scope: Any = None, own: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    """What an import statement does inside those modules."""
+    """Replace __import__ inside the private copies, so that the NLTK modules they import are loaded singly too."""
     if fromlist and _file(name):  # from nltk.stem.api import StemmerI
         return nltk_module(name)
     if fromlist and all(_file(f"{name}.{part}") for part in fromlist):  # from nltk import internals

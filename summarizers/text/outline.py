@@ -1,4 +1,4 @@
-"""Put the rules together: what each block of a document is, and the title and headings that are left."""
+"""Combine the boilerplate rules to classify a document's blocks and to find its title and headings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,17 +11,17 @@ from summarizers.text.structure import Heading, stated_title, title_block
 class Outline(NamedTuple):
     lines: list[str]  # each block's text, singly spaced
     title: str | None
-    headings: dict[int, Heading]  # of the sections, by block
-    reasons: list[list[str | None]]  # for each sentence of each block, why it is not the document's text
+    headings: dict[int, Heading]  # the section headings, by block index
+    reasons: list[list[str | None]]  # for each sentence of each block, the reason to skip it or None
 
 
 def outline(
     text: str, spans: Sequence[Sequence[tuple[int, int]]], sentences: list[list[str]], punctuated: bool
 ) -> Outline:
-    """`spans` has the place in `text` of each sentence of each block, and `sentences` their words, singly spaced."""
+    """Classify the blocks. For each, `spans` has its sentences' offsets and `sentences` their singly spaced text."""
     edges = [(block[0][0], block[-1][1]) for block in spans]
     lines = [" ".join(text[start:end].split()) for start, end in edges]
-    # These reasons hold for a whole block, and come before those of its sentences.
+    # These reasons apply to a whole block, and take precedence over those of its sentences.
     whole = mail.find(lines)
     whole |= {index: reasons.TABLE for index, (start, end) in enumerate(edges) if TABLE_ROW.match(text[start:end])}
     whole |= {index: reasons.CODE for index, is_code in enumerate(boilerplate.in_code(text, edges)) if is_code}

@@ -1,4 +1,4 @@
-"""The words of a query that say what it is about, and where a text has them."""
+"""Extract a query's content words, and find them in a text."""
 
 import re
 from collections import Counter
@@ -23,14 +23,14 @@ _FUNCTION_WORDS = frozenset("""
     these they this those through throughout to too under until up upon ve very was we were what when where whether
     which while who whom whose why will with within would you your
 """.split())  # fmt: skip  # noqa: SIM905
-# These ask for something, and say nothing of its subject.
+# These words phrase a request, and say nothing about its subject.
 _REQUEST_WORDS = """
     summarize summarise summary describe description explain tell give please regarding concerning discuss discussed
     discussing discussion mention mentioned say says said talk talked talking think thought happen happens happened
     main whole overall key point points significance plot story text article document
 """
 _IGNORED = _FUNCTION_WORDS.union(_REQUEST_WORDS.split())
-# Porter's stemmer knows only endings, and a question has "hold" where its answer has "held".
+# Porter's stemmer only strips suffixes, so it would not match "hold" in a question to "held" in the answer.
 _IRREGULAR = """
     arise:arose:arisen become:became begin:began:begun break:broke:broken bring:brought build:built buy:bought
     catch:caught choose:chose:chosen come:came deal:dealt die:died:dying:death draw:drew:drawn drive:drove:driven
@@ -48,8 +48,8 @@ _FORMS = [group.split(":") for group in _IRREGULAR.split()]
 @dataclass(frozen=True)
 class Query:
     words: tuple[str, ...]  # its terms, in lower case
-    terms: dict[str, int]  # each stem that matches, with the number of its term; the forms of a word share one
-    capitalized: frozenset[str]  # past its first word; in lower case
+    terms: dict[str, int]  # maps each matching stem to its index in `words`; the forms of a word share an index
+    capitalized: frozenset[str]  # the words that the query capitalizes mid-sentence, stored in lower case
 
     @classmethod
     def parse(cls, text: str) -> "Query":
@@ -60,7 +60,7 @@ class Query:
         if not (found := words(tokenize(text))):
             raise InputError("The query has no words.")
         capitalized = _capitalized(text)
-        # May and WHO are names, but A and I would match everywhere.
+        # Capitalized stop words such as May and WHO are kept as names, except A and I, which would match everywhere.
         ignored = _IGNORED - {word for word in capitalized if len(word) > 1} if len(found) > 1 else frozenset()
         forms = {stem(form): group for group in _FORMS for form in group}
         kept: list[str] = []
@@ -72,7 +72,7 @@ class Query:
         return cls(tuple(kept), terms, capitalized)
 
     def counts(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
-        """(term, sentence). A sentence also has the words of its speaker's name and of its heading."""
+        """Count the terms, as (term, sentence). A sentence's speaker and heading count as part of its words."""
         counts = np.zeros((len(self.words), len(sentences)))
         in_label = cache(lambda label: self._terms_in(tokenize(label or "")))
         for index, sentence in enumerate(sentences):
@@ -93,7 +93,7 @@ class Query:
         return [(one.speaker or one.plain.partition(":")[0]) in named for one in sentences]
 
     def matches(self, sentences: Iterable[Sentence]) -> list[tuple[int, int]]:
-        """Where the matching words lie in the document's text."""
+        """Return the spans of the matching words in the document's text."""
         spans = []
         for sentence in sentences:
             if not self.terms.keys().isdisjoint(own := stems(sentence.tokens)):

@@ -1,4 +1,4 @@
-"""A Document from a path or an address."""
+"""Read a Document from a path or a URL."""
 
 import os
 
@@ -10,7 +10,7 @@ from summarizers.text.names import LONGEST_NAME, is_address
 
 
 def read(source: str | os.PathLike[str]) -> Document:
-    """A file, read as its name's ending says, or the web page or PDF at an http or https address."""
+    """Read a file, in the format that its suffix gives, or the web page or PDF at an http or https address."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected a path or an address, not {type(source).__name__}.")
     text, notices = extract(source)

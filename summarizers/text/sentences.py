@@ -1,10 +1,10 @@
 """Find the sentences of a block with Punkt (Kiss and Strunk 2006).
 
-Punkt reads a copy of the block, of the same length, in which what would mislead it is masked, so the offsets that it
-finds hold for the original.
+Punkt reads a copy of the block in which misleading characters are masked. The copy has the same length, so the
+offsets that Punkt finds hold for the original.
 
-Patterns that scan a whole text open on a rare character and then look behind it. `re` skips straight to such a
-character, where it would try a leading lookbehind at every position.
+Patterns that scan a whole text start with a rare character and then look behind it. `re` skips straight to such a
+character, whereas it would try a leading lookbehind at every position.
 """
 
 import re
@@ -23,7 +23,7 @@ _SEEN_IN_LOWER_CASE = 1 << 5  # Punkt's flag for a word that it has met, uncapit
 _PLAIN_STOP = re.compile(r"""(?:(?:[A-Za-z]+-)*+([A-Za-z]{2,}+)|\d++(?=\. [A-Z])|)[.?!](?: +[A-Za-z"]\S*|["'])""")
 _PLAIN = str.maketrans("“”„«»‘’\xa0\u2009\u202f\u200b\u200c\u200e\u200f\u2060\ufeff\n\r\f\t", '"""""\'\'' + " " * 13)
 _INNER_STOP = re.compile(
-    r"(?<!\w)(?=\w*+\.)(?:"  # true of every branch, and quick to rule out
+    r"(?<!\w)(?=\w*+\.)(?:"  # every branch needs this, and it fails fast
     rf"(?<![\w.'])(?!(?<=\d )ms\.)(?i:{'|'.join(map(re.escape, sorted(abbreviations.LEADING)))})\."
     rf"|(?<![\w.'])(?i:{'|'.join(sorted(abbreviations.BEFORE_NUMBER))})\.(?= *\(?[A-Z]?\d)"
     r"|(?<!\.)\b[A-Z]\.(?= [A-Z]\.)|^\d(?:\.\d+)+\.|(?<= )v\.|(?<= )\.(?=\w))"
@@ -61,7 +61,7 @@ _LOOSE_CLOSER = re.compile(r"""(?:[)\]]|''|["'])(?: +|$)""")
 _PAUSE = re.compile(rf"[.!?,;{OTHER_STOPS}](?:(?!\w)|(?<![.!?,;]))")
 _WORDS_TO_A_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
 _STOPS = f".!?…{OTHER_STOPS}"
-_ONE_SENTENCE = re.compile(rf"""[^{_STOPS}]*+(?:[{_STOPS}]["'”’)]?)?\s*+""")  # as most paragraphs of news are
+_ONE_SENTENCE = re.compile(rf"""[^{_STOPS}]*+(?:[{_STOPS}]["'”’)]?)?\s*+""")  # matches most paragraphs of news
 _WORD_CHARACTER = re.compile(r"\w")
 
 
@@ -73,7 +73,7 @@ class _Abbreviations(set[str]):
 
 
 class _Contexts(dict[str, int]):
-    """Punkt's own defaultdict would keep every word that it is ever asked about."""
+    """Punkt's orthographic contexts. Its own defaultdict would store every word that is ever looked up."""
 
     def __missing__(self, word: str) -> int:
         return _SEEN_IN_LOWER_CASE if word in abbreviations.STARTERS else 0
@@ -89,7 +89,7 @@ class Punkt(_NLTK.PunktSentenceTokenizer):  # type: ignore[misc, name-defined]
         super().__init__(parameters)
 
     def text_contains_sentbreak(self, text: str) -> bool:
-        """Most stops follow a plain word that is no abbreviation. Punkt always breaks there, but is slow to say so."""
+        """Skip Punkt's slow check for the usual case, a stop after a plain non-abbreviation, where it always breaks."""
         if (plain := _PLAIN_STOP.fullmatch(text)) and (plain[1] or "").lower() not in abbreviations.GENERAL:
             return True
         return super().text_contains_sentbreak(text)
@@ -159,7 +159,7 @@ def _mask(block: str, style: Style) -> str:
 
 
 def _mask_cased(masked: str, footnotes: list[tuple[int, int]]) -> str:
-    """The rules that need capitals to tell an abbreviation or a name from the end of a sentence."""
+    """Mask the stops that only capitalization shows to belong to an abbreviation or a name, and footnote numbers."""
     if footnotes:
         edges = [0, *chain.from_iterable(footnotes), len(masked)]
         masked = "".join(" " * (b - a) if i % 2 else masked[a:b] for i, (a, b) in enumerate(pairwise(edges)))
@@ -187,7 +187,7 @@ def _continues(masked: str, start: int, style: Style) -> bool:
 
 
 def _past_loose_closers(masked: str, starts: list[int]) -> list[int]:
-    """In tokenized text a closing quote or bracket stands apart from its stop: give it back to its sentence."""
+    """Move each start past a closing quote or bracket, which tokenized text separates from its sentence's stop."""
     moved: list[int] = []
     quoting = {'"': False, "'": False}
     previous = 0

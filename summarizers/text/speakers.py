@@ -1,4 +1,4 @@
-"""Who says each paragraph of a dialogue, a transcript or a thread of messages."""
+"""Find the speaker of each paragraph of a dialogue, a transcript or a thread of messages."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ def find(lines: Sequence[str], prefixes: Sequence[str]) -> list[str | None]:
 
 
 def _in_dialogue(lines: Sequence[str], prefixes: Sequence[str]) -> list[str | None]:
-    """Turns open with a name and a colon. At least two people speak, and they take turns."""
+    """Return each block's speaker, or [] unless two or more people take turns that open with a name and a colon."""
     voices = [voice[1] if (voice := VOICE.search(prefix)) else None for prefix in prefixes]
     labels = voices if any(voices) else [_label(line) for line in lines]
     turns = Counter(filter(None, labels))
@@ -54,7 +54,10 @@ def _label(line: str) -> str | None:
 
 
 def _in_thread(lines: Sequence[str], prefixes: Sequence[str]) -> list[str | None]:
-    """Each message has its writer's name above it. A reply can alternate with what it quotes, so depth counts too."""
+    """Return each block's writer, from the name above its message, or [] if the text is not a thread.
+
+    A reply can alternate with what it quotes, so writers are tracked by depth of quotation.
+    """
     depths = [prefix.count(">") for prefix in prefixes]
     writers: dict[int, str] = {}  # by depth of quotation
     speakers: list[str | None] = []

@@ -26,7 +26,7 @@ _LONGEST_USUAL = 50  # characters
 class Heading:
     text: str  # without Markdown's marks
     level: int  # 1 for the outermost
-    marked: bool  # by Markdown, and so not a guess
+    marked: bool  # True if Markdown marks it as a heading, False if it was guessed from the layout
 
     @classmethod
     def of(cls, line: str) -> "Heading":
@@ -55,7 +55,7 @@ def is_usual_heading(line: str) -> bool:
 
 
 def title_block(headings: dict[int, Heading], first_prose: int) -> int | None:
-    """Which of the headings above the first paragraph is the title, if one is."""
+    """Return the block index of the title, chosen among the headings above the first paragraph, or None."""
     above = {index: heading for index, heading in headings.items() if index < first_prose}
     named = {index: heading for index, heading in above.items() if not _USUAL_HEADING.fullmatch(heading.name)}
     if marked := [index for index, heading in above.items() if heading.marked and heading.level == 1]:

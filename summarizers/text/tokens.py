@@ -1,4 +1,4 @@
-"""Sentences to model tokens, the same for ordinary text and for lower-cased Treebank-style text.
+"""Split sentences into model tokens. Ordinary text and lower-cased Treebank-style text give the same tokens.
 
 Words are runs of letters and digits, as ROUGE has them. Stops, dashes and apostrophes are dropped, because tokenizers
 move and rewrite them; the marks in MARKS are kept.
@@ -42,7 +42,7 @@ _SAME_MARK = {
 _MARK_SET = frozenset(MARKS)
 # Every suffix that Porter's rules touch ends in one of these. Many names don't, and the stemmer is slow.
 _ENDINGS = ("s", "ed", "ing", "y", "i", "e", "al", "ul", "ll", "er", "ator", "ion", "ism", "ic", "nt", "ou")
-_LONGEST_WORD = 100  # characters; a longer run is no word to stem, and would swell the caches
+_LONGEST_WORD = 100  # characters; longer tokens are not stemmed, and not cached, since they would swell the caches
 CACHED_WORDS = 1 << 15  # a larger cache saves few misses, and every process holds its own
 
 

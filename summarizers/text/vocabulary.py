@@ -1,4 +1,4 @@
-"""Tokens to embedding rows."""
+"""Map tokens to embedding rows."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ _DIGIT = re.compile(r"\d")
 
 
 def fold_digits(token: str) -> str:
-    """Numbers of one shape share a row: 1974 and 2028 are both 0000."""
+    """Replace each digit with 0, so that numbers of one shape share a row: 1974 and 2028 are both 0000."""
     return token if token.isalpha() else _DIGIT.sub("0", token)
 
 
@@ -22,7 +22,7 @@ class Vocabulary:
 
     @classmethod
     def commonest(cls, counts: Counter[str], size: int) -> "Vocabulary":
-        """From counts of folded tokens."""
+        """Build a vocabulary of the most frequent tokens. `counts` must count tokens after fold_digits."""
         fixed = ["<pad>", "<unk>", *MARKS]
         return cls([*fixed, *(token for token, _ in counts.most_common(size) if token not in MARKS)][:size])
 

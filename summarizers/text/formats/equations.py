@@ -1,4 +1,4 @@
-"""Word's equations (Office Math) as one line of text, where they can be written so."""
+"""Write Word's equations (Office Math) as one line of text, where that is possible."""
 
 import re
 
@@ -13,7 +13,7 @@ _TERM = re.compile(r"\d+|\w")
 
 
 def equation_text(equation: Element) -> str:
-    """Sums, integrals, matrices and the like have no such form, so an equation that has one becomes a mark."""
+    """Return the equation on one line, or the FORMULA placeholder if it has a sum, integral, matrix or the like."""
     text = _linear(equation)
     return FORMULA + "." * text.rstrip().endswith(".") if FORMULA in text else text.strip()
 

@@ -1,4 +1,4 @@
-"""HTML as the blocks that a browser shows, each written in light Markdown."""
+"""Split HTML into the blocks that a browser shows, each written in light Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -35,9 +35,9 @@ _KIND = "data-sumlens"  # set on a data table's rows and on footnotes, which are
 @dataclass
 class Block:
     element: HtmlElement  # the nearest block-level element around the text
-    pieces: list[tuple[HtmlElement, str]] = field(default_factory=list)  # where its text is: "text" or "tail" of each
+    pieces: list[tuple[HtmlElement, str]] = field(default_factory=list)  # (element, "text" or "tail") for each piece
     text: str = ""
-    prefix: str = ""  # a heading's, list item's or footnote's
+    prefix: str = ""  # the Markdown marker of a heading, list item or footnote
 
     @property
     def markdown(self) -> str:
@@ -65,7 +65,7 @@ def parse(html: str, name: str) -> HtmlElement:
 
 
 def read_blocks(page: HtmlElement) -> list[Block]:
-    """Every block of the page, menus included. This changes the page."""
+    """Return every block of the page, menus included. This modifies the page in place."""
     write_out_formulas(page)
     etree.strip_elements(page.body, *_NOT_TEXT, with_tail=False)
     _mark_footnotes(page.body)
@@ -112,7 +112,7 @@ def _set_text(element: HtmlElement, text: str) -> None:
 
 
 def _drop_inline_clutter(body: HtmlElement) -> None:
-    """Drop hidden words, a heading's link to itself, and pop-up cards of links. Hidden blocks may be the article."""
+    """Drop hidden inline text, permalinks and pop-up cards of links. Hidden blocks stay: they may be the article."""
     for element in reversed(body.xpath(".//span | .//a | .//button")):
         if next(element.iterdescendants(*_BLOCKS), None) is not None:
             continue
@@ -159,7 +159,7 @@ def _split(body: HtmlElement) -> Iterator[Block]:
 
 
 def _finished(block: Block, text: str) -> Block:
-    """In the text, a NUL ends each cell."""
+    """Set the block's text from the raw `text`, in which a NUL ends each table cell, and return the block."""
     if block.element.tag == "pre":
         block.text = text.replace("\0", " ").rstrip().lstrip("\r\n")
         return block
@@ -170,7 +170,7 @@ def _finished(block: Block, text: str) -> Block:
 
 
 def _join_displayed_formulas(blocks: list[Block]) -> list[Block]:
-    """A formula on a line of its own is part of the sentence that leads up to it, or goes on after it."""
+    """Join a formula on a line of its own to the sentence that leads up to it or continues after it."""
     joined: list[Block] = []
     after_formula = False
     for block in blocks:
@@ -187,7 +187,7 @@ def _join_displayed_formulas(blocks: list[Block]) -> list[Block]:
 
 
 def _add_prefixes(blocks: list[Block]) -> None:
-    numbers: dict[HtmlElement, int] = {}  # the last of each ordered list
+    numbers: dict[HtmlElement, int] = {}  # the last item number used in each list
     opened: set[HtmlElement] = set()
     for block in blocks:
         element = block.element

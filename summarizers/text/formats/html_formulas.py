@@ -28,7 +28,7 @@ _SPACED = frozenset("=≠<>≤≥≈→∈+−×±")
 
 
 def write_out_formulas(page: HtmlElement) -> None:
-    """Replace each formula's element with a <formula> of text, and write out the TeX that is left for a script."""
+    """Replace each formula's element with a <formula> of text, and convert any raw TeX in the page's text too."""
     for piece in page.xpath("//body//text()[not(ancestor::pre or ancestor::code or parent::script or parent::style)]"):
         text = _TEX.sub(lambda match: _from_tex(match[match.lastindex or 0]), piece)
         setattr(piece.getparent(), "tail" if piece.is_tail else "text", text)
@@ -49,7 +49,7 @@ def write_out_formulas(page: HtmlElement) -> None:
 
 
 def _replace_drawing(drawing: HtmlElement) -> None:
-    """A drawn formula has its source inside it or, from MathJax 2, just after it. The rest is loose glyphs."""
+    """Replace a rendered formula's glyphs with its source, which is inside it or, in MathJax 2, just after it."""
     source = drawing.find(".//formula")
     if drawing.get("class", "").startswith("MathJax") and _precedes_source(drawing):
         text = ""
@@ -64,7 +64,7 @@ def _replace_drawing(drawing: HtmlElement) -> None:
 
 
 def _precedes_source(drawing: HtmlElement) -> bool:
-    """MathJax 2 writes a preview, the drawing and the source, with no text between them."""
+    """Whether the formula's source follows. MathJax 2 writes a preview, the drawing and the source, back to back."""
     for _ in range(2):
         if (drawing.tail or "").strip() or (drawing := drawing.getnext()) is None:
             break
@@ -82,7 +82,7 @@ def _from_tex(source: str) -> str:
 
 
 def _from_mathml(element: HtmlElement) -> str:
-    """Fractions, roots, matrices and the like don't go on one line."""
+    """Write MathML on one line. Fractions, roots, matrices and the like become the FORMULA placeholder."""
     if element.tag in ("mi", "mn", "mo", "mtext"):
         text = re.sub("[\u2061-\u2064]", "", element.text_content()).strip()  # invisible operators
         is_word = element.tag != "mn" and len(text) > 1

@@ -13,13 +13,13 @@ _LONGEST_ENDING = 3  # letters, as in -ing
 
 
 def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
-    """Each paragraph's lines as one."""
+    """Join each paragraph's lines into one string."""
     written = {word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower())}
     return ["".join(_ended(*pair, written) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]
 
 
 def join_initial(initial: str, line: str) -> str:
-    """A drop cap and its line. The cap is a word of its own in "A new wall", but not in "After the flood"."""
+    """Join a drop cap to its line. The cap is a word of its own in "A new wall", but not in "After the flood"."""
     rest = "".join(_WORD.findall(line.lower())[:1])
     ranks = _common_words()
     is_word = initial[-1] in "AI" and ranks.get(rest, len(ranks)) < ranks.get(initial[-1].lower() + rest, len(ranks))
@@ -27,7 +27,7 @@ def join_initial(initial: str, line: str) -> str:
 
 
 def _ended(line: str, below: str, written: set[str]) -> str:
-    """The line, ready for the next to follow it."""
+    """Return the line, ready to be joined to the next: with a space added, a hyphen removed, or unchanged."""
     if line.endswith("-") and line[-2:-1].isalnum() and (tail := _WORD.match(below)):
         head = _WORD.findall(line)[-1]
         if tail[0] in ("and", "or") and (head + tail[0]).lower() not in _common_words():
@@ -38,7 +38,7 @@ def _ended(line: str, below: str, written: set[str]) -> str:
 
 
 def _is_one_word(head: str, tail: str, written: set[str]) -> bool:
-    """By how the document spells it elsewhere; failing that, two common words keep their hyphen."""
+    """Whether the hyphen only splits a word. The document's own spelling decides; else two common words keep it."""
     if f"{head}-{tail}".lower() in written:
         return False
     head, tail = head.rpartition("-")[2], tail.partition("-")[0]

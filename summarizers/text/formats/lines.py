@@ -1,4 +1,4 @@
-"""A page's words to printed lines, with their raised marks, inline formulas, table cells and drop caps."""
+"""Group a PDF page's words into printed lines, with their superscripts, inline formulas, table cells and drop caps."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from summarizers.text.formats.hyphens import join_initial
 from summarizers.text.formats.marks import FORMULA, raised
 
-# Fonts are known by name, since PDFium's weights are guesses and few files set the flags.
+# Bold and math fonts are recognized by name, since PDFium's weights are guesses and few files set the flags.
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|-bd|cmbx|cmb10|sfbx|cmssbx|lin(?:libertine|biolinum)[ot]b", re.I)
 _TEX_MATH = re.compile(r"cmmi|cmb?sy|cmex|ms[ab]m", re.I)
 _MATH = re.compile(rf"{_TEX_MATH.pattern}|math|mtmi|mtsy|txmi|txsy", re.I)
@@ -19,12 +19,13 @@ _NOT_IN_TEX_MATH = re.compile(r"""[!"#$%&'()*+]""")  # in those fonts, these are
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _FORMULAS = re.compile(rf"{re.escape(FORMULA)}(?:[ ,]*{re.escape(FORMULA)})+")
 _NOTE_MARK = re.compile(r"\d{1,3}|[*∗†‡§]{1,2}")
-_LABEL = re.compile(r"\W|[(\[]?(?:\d{1,3}(?:\.\d+)*|\w|[ivxIVX]+)[.)\]]?")  # of a list item, a paragraph or a section
+# The label that opens a list item, a numbered paragraph or a section.
+_LABEL = re.compile(r"\W|[(\[]?(?:\d{1,3}(?:\.\d+)*|\w|[ivxIVX]+)[.)\]]?")
 _INITIAL = re.compile(r"""["“‘]?[^\W\d_]""")
 _LOWERCASE_WORD = re.compile(r"[^\W\d_A-Z]{2,}[-,.;:]?")
 _PROSE_WORD = re.compile(r"(?!min|max|arg|log|exp|sup|inf)[^\W\d_]{3}")
 _NUMBERED_EQUATION = re.compile(r"=.*\(\d+\)$")
-_CELL_GAP, WIDE_GAP = 0.8, 2.5  # ems; justified text can have the first, but not the second
+_CELL_GAP, WIDE_GAP = 0.8, 2.5  # ems; justified text can have gaps of _CELL_GAP, but not of WIDE_GAP
 _DROP_CAP = 1.8  # times the size of the text beside it
 _MOST_DROP_CAPS = 12  # on a page
 
@@ -41,7 +42,7 @@ class Font(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A word, or as much of one as is in one type."""
+    """A word, or the part of a word that is in one font and size."""
 
     text: str
     space: str  # the white space before it
@@ -61,12 +62,12 @@ class Line:
     right: float
     baseline: float  # up from the foot of the page
     size: float
-    note_mark: str  # the raised mark that opens it, as it opens a footnote
+    note_mark: str  # the superscript that opens the line, as in a footnote, or ""
     is_bold: bool
     is_monospaced: bool
     is_math: bool
     is_sideways: bool
-    is_run_in: bool = False  # a heading, with its paragraph's first words beside it
+    is_run_in: bool = False  # a heading whose paragraph starts on the same printed line
 
     @property
     def text(self) -> str:
@@ -84,7 +85,7 @@ def is_wordy(text: str) -> bool:
 
 
 def assemble(spans: Sequence[Span]) -> list[Line]:
-    """Spans are in the order that the file stores them."""
+    """Group spans into lines. The spans must be in the order that the file stores them."""
     if not spans:
         return []
     groups, largest = [[spans[0]]], spans[0]
@@ -105,7 +106,7 @@ def assemble(spans: Sequence[Span]) -> list[Line]:
 
 
 def _monospaced_fonts(spans: Sequence[Span]) -> set[Font]:
-    """Those in which several words all have the same width per letter, and a narrower one than Chinese has."""
+    """Return the fonts in which several words all have the same width per letter, narrower than Chinese characters."""
     pitches: dict[Font, dict[str, float]] = {}
     for span in spans:
         if len(span.text) > 2 and span.text.isalpha():
@@ -118,13 +119,13 @@ def _monospaced_fonts(spans: Sequence[Span]) -> set[Font]:
 
 
 def _is_legible(line: list[Span]) -> bool:
-    """A font with no Unicode values gives control codes for most of its letters."""
+    """Whether the line is readable. A font with no Unicode values gives control codes for most of its letters."""
     text = "".join(span.text for span in line if not span.font.is_math)
     return 3 * len(_CONTROL.findall(text)) <= len(text)
 
 
 def _continues(line: list[Span], largest: Span, span: Span) -> bool:
-    """PDFium's own line breaks are right, except around superscripts and subscripts."""
+    """Whether the span continues the line. PDFium's line breaks are right except around superscripts and subscripts."""
     last, em = line[-1], max(largest.size, span.size)
     if len(line) == 1 and _INITIAL.fullmatch(last.text) and last.size > _DROP_CAP * span.size and span.text[1:]:
         return False
@@ -135,7 +136,7 @@ def _continues(line: list[Span], largest: Span, span: Span) -> bool:
 
 
 def _run_in_length(line: list[Span]) -> int:
-    """How many spans make a run-in heading: bold words with no stop, a wide gap, and then a sentence."""
+    """Return how many spans make a run-in heading (bold words with no stop, a wide gap, then a sentence), or 0."""
     cut = next((index for index, span in enumerate(line) if not span.font.is_bold), 0)
     last, first = line[cut - 1], line[cut]
     is_apart = cut and _CELL_GAP < (first.left - last.right) / first.size < WIDE_GAP
@@ -177,7 +178,7 @@ def _is_raised(span: Span, size: float, baseline: float) -> bool:
 
 
 def _cells(spans: list[Span], size: float, baseline: float) -> tuple[tuple[str, ...], float]:
-    """The line's text, cut at its wide gaps, and the widest of those."""
+    """Return the line's text split at its wide gaps, and the width of the widest such gap in ems."""
     words = [[spans[0]]]
     for before, span in pairwise(spans):
         gap = (span.left - before.right) / size

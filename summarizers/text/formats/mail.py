@@ -29,7 +29,7 @@ def read(content: bytes, name: str) -> Extracted:
 
 
 def _attachments(part: MIMEPart) -> list[str]:
-    """Their names. The pictures that an HTML body shows are not attachments, and nor is a digital signature."""
+    """Return the names of the attachments. Pictures shown in an HTML body and digital signatures don't count."""
     if part.get_content_maintype() == "multipart":
         return [name for inner in part.iter_parts() for name in _attachments(inner)]
     kind = part.get_content_type()
@@ -54,7 +54,7 @@ def _text(part: MIMEPart, name: str) -> str:
 
 
 def _from_html(html: str, name: str) -> str:
-    """All that the mail shows, since it has no menus to leave out, with a > for each quotation around a block."""
+    """Return all visible text of an HTML body, since mail has no menus to drop. Each level of quotation adds a >."""
     paragraphs = []
     for block in read_blocks(parse(html, name)):
         around = [block.element, *block.element.iterancestors()]

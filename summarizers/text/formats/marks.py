@@ -1,4 +1,4 @@
-"""How the PDF and Word readers write raised marks, formulas and table rows in plain text."""
+"""How the PDF, Word and HTML readers write superscripts, formulas and table rows in plain text."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _EXPONENT = re.compile(r"[-−+]?\d+")
 
 
 def raised(text: str, before: str) -> str:
-    """Raised text is a footnote or citation mark after a word (wall[1]), and an exponent otherwise (10⁶, km²)."""
+    """Write a superscript as a footnote or citation mark after a word (wall[1]), or else as an exponent (10⁶, km²)."""
     if _NUMBERS.fullmatch(text) and _TAKES_A_NOTE.search(before[-3:]):
         return "".join(f"[{number}]" for number in re.findall(r"\d+", text))
     return text.translate(SUPERSCRIPTS) if _EXPONENT.fullmatch(text) else text

@@ -1,4 +1,4 @@
-"""A PDF's words, with their places and type, from PDFium. Pages that are only scans are told apart here."""
+"""Read a PDF's words, with their positions and fonts, through PDFium, and detect the pages that are only scans."""
 
 import re
 import threading
@@ -16,18 +16,18 @@ from summarizers.text.files import Extracted, check_characters
 from summarizers.text.formats.lines import Font, Line, Span, assemble
 from summarizers.text.formats.pdf_structure import to_markdown
 
-_PDFIUM = threading.Lock()  # it crashes if two threads call it, even on different files
+_PDFIUM = threading.Lock()  # PDFium crashes if two threads call it, even on different files
 _MOST_PAGES = 2_000
 _WORD = re.compile(r"(\s*)([^\s\x02]+\x02?)")  # \x02 stands for a hyphen and the line break after it
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True))
 _PLAIN = str.maketrans(_LIGATURES | dict.fromkeys("\x02\xad\u2010", "-") | {"\uf0b7": "•", "\0": ""})
 
-_SCAN_SHARE = 0.25  # of a page, that pictures must cover for it to be a scan with a stamp
+_SCAN_SHARE = 0.25  # the share of a page that pictures must cover for it to count as a scan with a stamp
 _MARGIN_SHARE = 0.08  # of a page's height, at its top and at its foot
-# Lengths in characters.
-_SHORT_STAMP = 40  # beside a picture of any size
-_LONGEST_STAMP = 120  # in the middle of a page
-_ALL_STAMPS = 500  # on one page, with those in its margins
+# Limits in characters. A stamp is the little text that a scanned page may carry.
+_SHORT_STAMP = 40  # a page with less text is a scan if it has a picture of any size
+_LONGEST_STAMP = 120  # for the text outside the margins
+_ALL_STAMPS = 500  # for all the text of a page, margins included
 _LONGEST_COVER_SHEET = 1_500
 _COVER_SHEET = re.compile(
     r"\b(?:author(?:s|\(s\))?|source|url|doi|citation|pages):|terms (?:of use|and conditions)|downloaded|digiti[sz]ed",
@@ -57,20 +57,20 @@ def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Line]]:
     if len(document) > _MOST_PAGES:
         raise InputError(f"{name} is past the limit of {_MOST_PAGES:,} pages.")
     texts, size = [], 0
-    for page in document:  # counted before any is read, so that a refusal is quick; they close with the document
+    for page in document:  # count characters first, so a refusal is quick; text pages close with the document
         texts.append(page.get_textpage())
         check_characters(size := size + texts[-1].count_chars(), name)
     return [assemble(list(_spans(text.raw))) for text in texts]
 
 
 def _spans(page: raw.FPDF_TEXTPAGE) -> Iterator[Span]:
-    """Each word, cut wherever its type may change."""
+    """Yield the page's words, each split wherever its font or size may change."""
 
     def text_object(index: int) -> int:
         found = raw.FPDFText_GetTextObject(page, index)
         return addressof(found.contents) if found else 0
 
-    # get_text_range leaves characters out, so its offsets would not find their places.
+    # get_text_range omits some characters, so its offsets would not match PDFium's character indices.
     codes = (raw.FPDFText_GetUnicode(page, index) for index in range(raw.FPDFText_CountChars(page)))
     characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes).rstrip()
     styles: dict[int, tuple[Font, float, complex]] = {}
@@ -85,7 +85,7 @@ def _spans(page: raw.FPDF_TEXTPAGE) -> Iterator[Span]:
             font, size, direction = styles[key]
             raw.FPDFText_GetCharOrigin(page, first, x, y)
             raw.FPDFText_GetLooseCharBox(page, last, box)
-            origin = complex(x.value, y.value) / direction  # on the page as turned to read it
+            origin = complex(x.value, y.value) / direction  # rotated so that the text runs left to right
             right = max(
                 (complex(*corner) / direction).real for corner in ((box.left, box.bottom), (box.right, box.top))
             )

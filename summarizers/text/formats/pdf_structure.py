@@ -1,4 +1,4 @@
-"""A PDF's title, headings, footnotes and tables, found from type and position, and written as light Markdown."""
+"""Find a PDF's title, headings, footnotes and tables from fonts and positions, and write them as light Markdown."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ _LONGEST_ASIDE = 3  # lines of small type, in a table's cell or in a note with n
 
 
 def to_markdown(pages: Sequence[Sequence[Line]]) -> str:
-    """Lines are in reading order."""
+    """Write the pages as Markdown. Each page's lines must be in reading order."""
     if not any(pages):
         return ""
     body = Body.of(pages)
@@ -49,10 +49,10 @@ def to_markdown(pages: Sequence[Sequence[Line]]) -> str:
 
 
 def _page_paragraphs(page: Sequence[Line], body: Body) -> list[Paragraph]:
-    """With the footnotes last, wherever the file stores them."""
+    """Return a page's paragraphs, with the footnotes last wherever the file stores them."""
     found: list[Paragraph] = []
     notes: list[Paragraph] = []
-    # The foot of the text, by columns one em wide: what is smaller and lower may be a footnote.
+    # foot[column]: the lowest baseline of body text in each one-em column. Smaller text below it may be a footnote.
     foot: dict[int, float] = {}
     for line in page:
         if line.size > SMALL * body.size and not line.is_sideways and (is_wordy(line.text) or line.is_bold):
@@ -116,7 +116,7 @@ def _may_be_heading(paragraph: Paragraph, stands_alone: bool, body: Body) -> boo
 
 
 def _mark_title(pages: list[list[Paragraph]], body: Body) -> None:
-    """The title is the first page's largest heading. What stands between it and the abstract is plain text."""
+    """Mark the first page's largest heading as the title, and what lies between it and the abstract as plain text."""
     page = pages[0]
     title = max((part for part in page if part.kind is Kind.HEADING), key=lambda part: part.size, default=None)
     if title is None or _NAMED_SECTION.fullmatch(title.text):
@@ -145,7 +145,10 @@ def _is_sentence(paragraph: Paragraph, body: Body) -> bool:
 
 
 def _confirm_headings(page: list[Paragraph], body: Body) -> None:
-    """Names and labels are bold too. A heading has a number, a usual name, or text or a lesser heading under it."""
+    """Demote false headings, such as bold names and labels, to text.
+
+    A real heading has a number, a usual name, or text or a smaller heading under it.
+    """
     below = None
     for part in reversed(page):
         if part.kind is Kind.HEADING and not _opens_section(part, below, body):
@@ -166,12 +169,12 @@ def _opens_section(heading: Paragraph, below: Paragraph | None, body: Body) -> b
     if below.kind is Kind.TEXT and (_is_sentence(below, body) or LIST_MARKER.match(below.text)):
         return True
     is_plain = below.size > SMALL * body.size and not body.stands_out(below.lines[0])
-    is_indented = below.lines[0].left > heading.lines[0].left + body.size  # as a list is, whose bullets may be drawn
+    is_indented = below.lines[0].left > heading.lines[0].left + body.size  # as in a list whose bullets are graphics
     return is_plain and (is_indented or heading.size > LARGE * body.size)
 
 
 def _mark_tables(page: list[Paragraph], body: Body) -> None:
-    """Scraps of text belong to a table or a figure if they are tiny, or if they lie among rows or next to a caption."""
+    """Mark text fragments as part of a table or figure if they are tiny, lie among rows or are next to a caption."""
 
     def is_row(part: Paragraph) -> bool:
         return len(part.lines) == 1 and has_cells(part.lines[0], body)
@@ -201,7 +204,7 @@ def _mark_tables(page: list[Paragraph], body: Body) -> None:
 
 
 def _levels(headings: list[Paragraph]) -> dict[Paragraph, int]:
-    """1 for a section, 2 for a subsection, and so on."""
+    """Return each heading's level: 1 for a section, 2 for a subsection, and so on."""
     levels = {}
     above: list[Paragraph] = []
     for heading in headings:
@@ -213,7 +216,7 @@ def _levels(headings: list[Paragraph]) -> dict[Paragraph, int]:
 
 
 def _is_under(heading: Paragraph, other: Paragraph) -> bool:
-    """By their numbers if both have one, and otherwise by their sizes. Run-in headings are the lowest."""
+    """Whether `heading` ranks below `other`: by number if both have one, else by size. Run-in headings rank lowest."""
     if heading.lines[0].is_run_in or other.lines[0].is_run_in:
         return not other.lines[0].is_run_in
     number, others = SECTION_NUMBER.match(heading.text), SECTION_NUMBER.match(other.text)
@@ -245,7 +248,7 @@ def _written(found: list[Paragraph]) -> str:
 
 
 def _footnote(mark: str, text: str) -> str:
-    """One that has no number is written as number 0."""
+    """Write a footnote in Markdown. A footnote without a number gets the number 0."""
     text = text[len(mark) :].lstrip()
     if not mark and (number := _NUMBERED_NOTE.match(text)):
         mark, text = number[1], text[number.end() :]

@@ -1,4 +1,4 @@
-"""Printed lines back to paragraphs, across columns and pages, and without running heads and page numbers."""
+"""Join printed lines into paragraphs, across columns and pages, and drop running heads and page numbers."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ _PAGE_LABEL = re.compile(
 _MARGIN_LINES = 3  # at the top of a page, and at its foot
 _SHORTEST_FULL_LINE = 12  # ems
 _LONGEST_CELL = 8  # words; a longer cell in the body's type is prose that was laid out in columns
-_MOST_BETWEEN = 8  # paragraphs in other type that can part a paragraph's halves
+_MOST_BETWEEN = 8  # the most paragraphs in another font size that can lie between a paragraph's halves
 
 
 class Kind(Enum):
@@ -43,7 +43,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Body:
-    """The type that most of a document is set in."""
+    """The font size, spacing and style of a document's body text."""
 
     size: float
     leading: float  # ems from one baseline to the next
@@ -94,7 +94,7 @@ class Paragraph:
 
 
 def without_margins(pages: Sequence[Sequence[Line]], body: Body) -> list[list[Line]]:
-    """Drop what stands apart at a page's top or foot, if it is a number or if another page has it there too."""
+    """Drop running heads and page numbers: lines set apart at a page's top or foot that are numbers or repeat."""
 
     def key(line: Line) -> tuple[str, int]:
         is_heading = line.size > LARGE * body.size and not line.text.isdecimal()  # Chapter 2 doesn't repeat Chapter 1
@@ -125,11 +125,11 @@ def _margins(page: Sequence[Line], body: Body) -> list[Line]:
 
 
 def runs(page: Sequence[Line], body: Body) -> list[list[Line]]:
-    """Lines of about one size, evenly spaced down one column."""
+    """Group a page's lines into runs: lines of about one size, evenly spaced down one column."""
     found = [[line] for line in page[:1]]
     for above, below in pairwise(page):
         step = (above.baseline - below.baseline) / max(above.size, below.size)
-        tolerance = 0.05 if below.note_mark else 0.15  # code is set smaller than its text, and a footnote only just
+        tolerance = 0.05 if below.note_mark else 0.15  # code is set smaller than its text, a footnote only slightly
         alike = abs(above.size - below.size) < tolerance * above.size
         if -0.5 < step < 1.25 * body.leading and alike:
             found[-1].append(below)
@@ -154,7 +154,7 @@ def paragraphs(run: list[Line], body: Body) -> Iterator[Paragraph]:
 
 
 def _kinds(run: list[Line], body: Body) -> list[Kind]:
-    """What each line is, as far as it and its neighbours show."""
+    """Classify each line of a run, judging from the line and its neighbours."""
     in_cells = [has_cells(line, body) for line in run]
     is_code = not body.is_monospaced and all(line.is_monospaced for line in run) and not _reads_as_prose(run)
     kinds: list[Kind] = []
@@ -188,7 +188,7 @@ def has_cells(line: Line, body: Body) -> bool:
 
 def _wrapped(lines: list[Line], edge: float, body: Body) -> Iterator[Paragraph]:
     def is_full(line: Line, next_word: int) -> bool:
-        """Whether a word of that many letters might not have fitted."""
+        """Whether the line is full, so that a next word of `next_word` letters might not have fitted."""
         wide = line.width > _SHORTEST_FULL_LINE * line.size
         return wide and line.right + 0.6 * line.size * (next_word + 3) > edge
 
@@ -213,14 +213,14 @@ def _wrapped(lines: list[Line], edge: float, body: Body) -> Iterator[Paragraph]:
 
 
 def _runs_on(line: Line) -> bool:
-    """Whether it opens as no sentence does: in lower case, or inside a formula."""
+    """Whether the line continues a sentence: it opens in lower case, or inside a formula."""
     return line.text[0].islower() or line.text[0] in "√∑=≤≥" or FORMULA in line.text[:12]
 
 
 def rejoin(parts: Iterable[Paragraph]) -> list[Paragraph]:
-    """Join the halves of paragraphs. What stood between them comes after."""
+    """Join the halves of split paragraphs. Whatever stood between the halves is placed after the joined paragraph."""
     joined: list[Paragraph] = []
-    texts: list[Paragraph] = []  # since the last heading
+    texts: list[Paragraph] = []  # the text paragraphs since the last heading
     asides: list[Paragraph] = []  # footnotes and captions, which can be cut too
     for part in parts:
         opening = None
@@ -246,19 +246,19 @@ def rejoin(parts: Iterable[Paragraph]) -> list[Paragraph]:
 
 
 def _formula_mark(formula: Paragraph, before: Paragraph) -> Paragraph:
-    """A displayed formula is part of its sentence, and may end it."""
+    """Replace a displayed formula with the FORMULA placeholder, followed by a stop if the formula ends its sentence."""
     ends = any(re.search(r"(?<!\. )\.(?: \(\d+\w?\))?$", line.text) for line in formula.lines)
     return Paragraph([replace(before.lines[-1], cells=(FORMULA + "." * ends,))], fills_last_line=True)
 
 
 def _first_half(earlier: list[Paragraph], paragraph: Paragraph) -> Paragraph | None:
-    """The paragraph that this one finishes, after a new column or page, a footnote, a figure or a formula."""
+    """Return the paragraph that this one continues after a column or page break, footnote, figure or formula."""
     first = paragraph.lines[0]
     runs_on = _runs_on(first)
     if LIST_MARKER.match(first.text) or not (runs_on or paragraph.is_prose):
         return None
     alike = [found for found in reversed(earlier[-_MOST_BETWEEN:]) if abs(found.size / paragraph.size - 1) < 0.04]
-    if runs_on:  # sure enough to pass over a running head in the body's own type
+    if runs_on:  # strong enough evidence to skip over a running head in the body's font
         return next((found for found in sorted(alike[:3], key=lambda one: len(one.lines) == 1) if found.is_cut), None)
     for found in alike:
         last = found.lines[-1]

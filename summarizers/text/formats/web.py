@@ -1,4 +1,4 @@
-"""A saved web page's headline and article. Trafilatura chooses among the page's blocks, and we write them out."""
+"""Extract a web page's headline and article. Trafilatura chooses among the page's blocks, and we write them out."""
 
 import re
 import warnings
@@ -75,7 +75,7 @@ def _find_article(page: HtmlElement, blocks: list[Block]) -> tuple[set[int], flo
 
 
 def _with_neighbours(chosen: set[int], blocks: list[Block], prose: set[int]) -> set[int]:
-    """Add the prose that stands beside the chosen paragraphs, and leave out teasers for other pages."""
+    """Add the prose that shares a container with the chosen paragraphs, and drop teasers for other pages."""
     containers = {_container(blocks[index]) for index in chosen & prose}
     return {
         index
@@ -110,7 +110,7 @@ def _with_headings(chosen: set[int], blocks: list[Block], main: set[int]) -> set
 
 
 def _asides(body: HtmlElement) -> set[HtmlElement]:
-    """The elements that the page hides or sets apart. One that holds the headline is a wrapper, whatever its name."""
+    """Return the elements that the page hides or sets apart. An ancestor of an h1 is not one, whatever its name."""
     wrappers = {body, *body.xpath(".//h1/ancestor::*")}
     found: set[HtmlElement] = set()
     for element in body.iter():
@@ -128,12 +128,12 @@ def _is_prose(block: Block) -> bool:
 
 
 def _is_teaser(block: Block) -> bool:
-    """Whether it is inside a link, other than one that was never closed and so holds the article."""
+    """Whether the block is inside a link. A link that was never closed, and so holds the article, doesn't count."""
     return bool(block.element.xpath("ancestor::a[@href][not(descendant::p[3])]"))
 
 
 def _split_title(page: HtmlElement, blocks: list[Block], kept: set[int]) -> tuple[str, list[Block]]:
-    """The title, and the article without it. What stands above the headline goes too, unless it has prose."""
+    """Return the title, and the article without it. Blocks above the headline are dropped unless they include prose."""
     declared = page.xpath("string(//meta[@property='og:title' or @name='og:title']/@content)").strip()
     declared = " ".join((declared or page.findtext("head/title") or "").split())
     opening = next((index for index in sorted(kept) if _is_prose(blocks[index])), min(kept, default=0))
@@ -144,7 +144,10 @@ def _split_title(page: HtmlElement, blocks: list[Block], kept: set[int]) -> tupl
 
 
 def _headline(blocks: list[Block], declared: str, opening: int) -> int | None:
-    """An h1 may be the site's name, and the declared title may have that name on it or be worded otherwise."""
+    """Return the index of the headline's block, or None.
+
+    An h1 may be the site's name, and the declared title may include that name or be worded unlike the headline.
+    """
     wanted = _words(declared)
 
     def likeness(index: int) -> float:

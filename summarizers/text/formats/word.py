@@ -25,7 +25,7 @@ _PARAGRAPH, _RUN, _TABLE, _ROW, _CELL = map(qn, ("w:p", "w:r", "w:tbl", "w:tr", 
 _EQUATION = qn("m:oMath")
 _TITLE_STYLE = re.compile(r"(?:(?:article|document|paper) ?)?title")
 _HEADING_STYLE = re.compile(r"heading ([1-9])|toc heading")
-_DEEPEST_STYLE = 20  # styles that one can be based on, since a damaged file's can form a loop
+_DEEPEST_STYLE = 20  # the longest chain of inherited styles to follow, since a damaged file's can form a loop
 _SHORTEST_PROSE = 8  # words, in a table's cell
 _LONGEST_HEADING = 30  # words; people give whole paragraphs a heading's style, for its look
 
@@ -38,7 +38,7 @@ def read(content: bytes, name: str) -> Extracted:
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()), f"{name}, once unzipped,")
-            archive.testzip()  # in small pieces, so a wrong size can't fill the memory
+            archive.testzip()  # reads in small chunks, so a falsely declared size can't fill the memory
             is_strict = _STRICT_NAMESPACE.search(archive.read("_rels/.rels"))
             document = docx.Document(_transitional(archive) if is_strict else BytesIO(content))
         blocks, size = [], 0
@@ -55,7 +55,7 @@ def read(content: bytes, name: str) -> Extracted:
 
 
 def _transitional(archive: zipfile.ZipFile) -> BytesIO:
-    """A Strict Open XML file under the usual namespaces, which are the only ones that python-docx knows."""
+    """Convert a Strict Open XML file to the Transitional namespaces, the only ones that python-docx knows."""
     stream = BytesIO()
     with zipfile.ZipFile(stream, "w") as copy:
         for member in archive.namelist():
@@ -66,7 +66,7 @@ def _transitional(archive: zipfile.ZipFile) -> BytesIO:
 
 
 def _with_title_first(blocks: list[str]) -> list[str]:
-    """The title is the first block in the Title style, or else a lone Heading 1 that opens the file."""
+    """Put the title first. It is the first block in the Title style, or else a lone Heading 1 that opens the file."""
     titles = [index for index, block in enumerate(blocks) if block.startswith("# ")]
     if not titles:
         is_title = blocks[0].startswith("## ") and not any(block.startswith("## ") for block in blocks[1:])
@@ -76,7 +76,7 @@ def _with_title_first(blocks: list[str]) -> list[str]:
 
 
 def _with_formulas_joined(blocks: list[str]) -> list[str]:
-    """A displayed formula is part of the sentence that leads up to it or goes on after it."""
+    """Join a displayed formula to the sentence that leads up to it or continues after it."""
     joined = [[blocks[0]]]
     for block in blocks[1:]:
         before = joined[-1][-1]
@@ -98,7 +98,7 @@ def _children(element: Element, *tags: str) -> Iterator[Element]:
 
 
 def _value(element: Element, path: str) -> str | None:
-    """The value of a property such as "w:rPr/w:vanish". One that is there without a value is on."""
+    """Return the value of a property such as "w:rPr/w:vanish". One that is present without a value gives "1" (on)."""
     found = element.find("/".join(map(qn, path.split("/"))))
     return None if found is None else found.get(qn("w:val"), "1")
 
@@ -131,7 +131,7 @@ class _Reader:
                 yield from self.blocks(part)  # a text box
 
     def _table(self, table: Element) -> Iterator[str]:
-        """Its rows, or its paragraphs if it is there only for layout: it has one column, a heading or mostly prose."""
+        """Yield a table's rows, or the paragraphs of a layout table (one column, a heading, or mostly prose)."""
         rows = [[list(self.blocks(cell)) for cell in _children(row, _CELL)] for row in _children(table, _ROW)]
         blocks = [block for row in rows for cell in row for block in cell]
         prose = [block for block in blocks if is_finished(block) and len(block.split()) >= _SHORTEST_PROSE]
@@ -149,7 +149,7 @@ class _Reader:
         return "".join(pieces).strip()
 
     def _run_property(self, run: Element, paragraph_styles: list[Element], name: str) -> str | None:
-        """As the run sets it, or else its character style, or else its paragraph's style."""
+        """Return a property as the run sets it, or else its character style, or else its paragraph's style."""
         return _inherited([run, *self._based_on(_value(run, "w:rPr/w:rStyle")), *paragraph_styles], f"w:rPr/{name}")
 
     def _based_on(self, style_id: str | None) -> list[Element]:
@@ -183,7 +183,7 @@ def _marked(paragraph: Element, styles: list[Element], text: str) -> str:
 
 
 def _markdown_level(paragraph: Element, styles: list[Element], name: str) -> int:
-    """1 for the title, 2 for Heading 1 or the top outline level, and 0 for body text."""
+    """Return the heading level: 1 for the title, 2 for Heading 1 or the top outline level, and 0 for body text."""
     if _TITLE_STYLE.fullmatch(name):
         return 1
     if named := _HEADING_STYLE.fullmatch(name):
