@@ -23,9 +23,9 @@ def staged(target: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or folder, which replaces the target if the block ends without an error."""
     target = Path(os.path.realpath(target))
     target.parent.mkdir(parents=True, exist_ok=True)
-    _clear_up(target)
+    _remove_stale_drafts(target)
     with (
-        _naming(target),
+        _errors_name_target(target),
         TemporaryDirectory(_SCRATCH, f".{target.name}.", target.parent, ignore_cleanup_errors=True) as scratch,
         FileLock(Path(scratch, _LOCK)),  # the OS releases the lock when this process dies, even if it is killed
     ):
@@ -65,7 +65,7 @@ def cached_json(path: Path) -> Any:
 
 
 @contextmanager
-def _naming(target: Path) -> Iterator[None]:
+def _errors_name_target(target: Path) -> Iterator[None]:
     """Make an OSError name the target. A full disk's error has no path, and a draft's means nothing to the user."""
     try:
         yield
@@ -75,7 +75,7 @@ def _naming(target: Path) -> Iterator[None]:
         raise
 
 
-def _clear_up(target: Path) -> None:
+def _remove_stale_drafts(target: Path) -> None:
     """Remove the drafts left by killed writers. If one had just moved the target folder aside, restore it."""
     for name in os.listdir(target.parent):
         if name.endswith(_SCRATCH) and name.removesuffix(_SCRATCH).rpartition(".")[0] == f".{target.name}":

@@ -12,13 +12,13 @@ from summarizers.errors import InputError
 
 log = logging.getLogger(__name__)
 # A cached model needs a weights file and a tokenizer file. Another program may have fetched only the weights.
-_PARTS = (
+_NEEDED = (
     ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json", "pytorch_model.bin.index.json"),
     ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model", "spm.model"),
 )
 _SECONDS_TO_ANSWER = 10
 _USUAL_WINDOW, _NO_WINDOW = 512, 10**6  # tokens; transformers gives a huge number for a length that is not known
-_CHARACTERS_AT_ONCE = {"cpu": 5_000, "cuda": 100_000}  # on a CPU, larger batches gain nothing and hold more padding
+_BATCH_CHARACTERS = {"cpu": 5_000, "cuda": 100_000}  # on a CPU, larger batches gain nothing and hold more padding
 _LOADING = threading.Lock()
 _LOADED: dict[tuple[object, ...], "Pretrained"] = {}
 
@@ -28,7 +28,7 @@ def download_notice(name: str, noun: str = "model") -> str | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        cached = (any(isinstance(try_to_load_from_cache(name, file), str) for file in files) for files in _PARTS)
+        cached = (any(isinstance(try_to_load_from_cache(name, file), str) for file in files) for files in _NEEDED)
         if os.path.isdir(name) or all(cached):
             return None
     except ValueError:  # the name is not a valid hub id; loading will report that
@@ -112,7 +112,7 @@ class Pretrained:
         sizes = [sum(map(len, parts)) for parts in zip(*texts, strict=True)]
         order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
         while order:
-            count = max(1, _CHARACTERS_AT_ONCE.get(self.model.device.type, 0) // max(sizes[order[0]], 1))
+            count = max(1, _BATCH_CHARACTERS.get(self.model.device.type, 0) // max(sizes[order[0]], 1))
             places, order = order[:count], order[count:]
             yield places, self.encode(*([column[place] for place in places] for column in texts))
 

@@ -13,7 +13,7 @@ from summarizers.errors import InputError
 from summarizers.text.document import MAX_CHARACTERS
 
 # If this many rows lack a needed column before any row is usable, the whole file is taken to lack it.
-_TIMEOUT = 100
+_MAX_MISSING_ROWS = 100
 # What spreadsheets, pandas, R and databases write in place of a value.
 _PLACEHOLDER = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NULL!|NUM!)|<?NA>?|N/A|n/a|NaN|nan|NULL|null|None|\\N")
 _HOST = re.compile(r"(?:https?://web\.archive\.org/web/\w+/)?(?:https?://)?([\w-]+(?:\.[\w-]+)+)")
@@ -62,7 +62,7 @@ def articles(
             first = first or fault
             if isinstance(fault, _Missing) and not any_usable:
                 missing.append(fault)
-                if len(missing) == _TIMEOUT:
+                if len(missing) == _MAX_MISSING_ROWS:
                     break
         else:
             any_usable = True
@@ -72,7 +72,7 @@ def articles(
             yield article
     if any_usable:
         return
-    if 2 * len(missing) >= number > 0 or len(missing) == _TIMEOUT:
+    if 2 * len(missing) >= number > 0 or len(missing) == _MAX_MISSING_ROWS:
         raise missing[0]
     raise InputError(f"{name} has no usable row, of {number:,}. {first}" if first else f"{name} has no articles.")
 
@@ -84,7 +84,7 @@ def prediction(row: Row, number: int) -> tuple[str, str]:
     summary = _value(row, _column(row, Columns(summary="summary"), "summary"))
     if not isinstance(summary, str):
         raise InputError(f'{row.where}: no "summary" text.')
-    return str(_id(row, number, Columns())), _composed(summary)
+    return str(_id(row, number, Columns())), _nfc(summary)
 
 
 def _article(row: Row, number: int, columns: Columns, need_references: bool) -> Article:
@@ -107,7 +107,7 @@ def _output(row: Row, name: str) -> str:
     if isinstance(value, list | dict):
         raise _Unusable(f'{row.where}: "{name}" is not text.')
     text = "" if value is None else str(value)
-    return "" if _PLACEHOLDER.fullmatch(text.strip()) else _composed(text)
+    return "" if _PLACEHOLDER.fullmatch(text.strip()) else _nfc(text)
 
 
 def _with_id(row: Row, columns: Columns) -> Row:
@@ -149,10 +149,10 @@ def _text(row: Row, column: int | None) -> str:
     value = _value(row, column)
     if fault := _fault(value):
         raise _Unusable(f'{row.where}: "{row.header[column or 0]}" {fault}.')
-    return _composed(value)
+    return _nfc(value)
 
 
-def _composed(text: str) -> str:
+def _nfc(text: str) -> str:
     """Normalize to NFC. ROUGE treats a word with a combining accent as different from its composed form."""
     return unicodedata.normalize("NFC", text)
 
@@ -182,7 +182,7 @@ def _references(row: Row, columns: Columns) -> tuple[str, ...]:
     if listed and (name == REFERENCES or stands_in) and (row.native or isinstance(listed, list)):
         if not isinstance(listed, list) or any(map(_fault, listed)):
             raise _Unusable(f'{row.where}: "{REFERENCES}" must be a list of texts.')
-        return tuple(map(_composed, listed))
+        return tuple(map(_nfc, listed))
     return (_text(row, _column(row, columns, "summary", needed=True)),)
 
 

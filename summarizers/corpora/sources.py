@@ -28,9 +28,9 @@ def split_files(folder: Path, split: str) -> list[Path]:
     if (name := hub_name(folder)) is not None:
         splits = hub_splits(name)
         return [path for found in _named(list(map(Path, splits)), split) for path in splits[found.name]]
-    if own := _own(folder, split):
+    if own := _named_sources(folder, split):
         return _distinct(own)
-    if any(_own(folder, other) for other in _SPLIT_NAMES):
+    if any(_named_sources(folder, other) for other in _SPLIT_NAMES):
         return []
     if stories.holds_stories(folder):
         return stories.story_split(folder, split)
@@ -38,7 +38,7 @@ def split_files(folder: Path, split: str) -> list[Path]:
         return [] if split == "valid" else [folder]
     versions = sorted(folder.glob("[0-9]*.[0-9]*.[0-9]*"), reverse=True)  # a copy of a repository on the hub
     inner = next((place for place in [*versions, folder / "data"] if any(place.glob("*-of-*.parquet"))), None)
-    return _own(inner, split) if inner else []
+    return _named_sources(inner, split) if inner else []
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -74,7 +74,7 @@ def _named(paths: list[Path], split: str) -> list[Path]:
     return sorted(next(filter(None, found), []))
 
 
-def _own(folder: Path, split: str) -> list[Path]:
+def _named_sources(folder: Path, split: str) -> list[Path]:
     """Return the files named for the split, or else such a folder of stories, or the Arrow files in such a folder.
 
     The datasets library saves each split as a folder of Arrow files.

@@ -57,7 +57,7 @@ def find(lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
     found = dict.fromkeys(_author_lines(lines, headings), reasons.BYLINE)
     for start, heading in headings.items():
         if start not in found:
-            found |= _under(heading, start, lines, headings)
+            found |= _skip_reasons(heading, start, lines, headings)
     found |= dict.fromkeys(_about(lines, headings, found), reasons.ABOUT)
     for first, second in pairwise(index for index, line in enumerate(lines) if _ENTRY.match(line)):
         if second - first <= 2:  # a list without a heading
@@ -70,7 +70,7 @@ def find(lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
     return found
 
 
-def _under(heading: Heading, start: int, lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
+def _skip_reasons(heading: Heading, start: int, lines: Sequence[str], headings: dict[int, Heading]) -> dict[int, str]:
     """Map the blocks under a heading to their skip reason, if they are front or back matter."""
     name = heading.name
     if _CONTENTS.fullmatch(name):

@@ -25,7 +25,7 @@ MAX_CHARACTERS = 1_000_000
 
 _LONGEST_SENTENCE, _PIECE = 200, 30  # words
 _SHORTEST_TRANSCRIPT = 500  # characters; in a shorter text, three pieces would be the whole text
-_BETWEEN = "\n\n"  # the separator between joined documents
+_SEPARATOR = "\n\n"  # between joined documents
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change a text's length
 
 
@@ -111,7 +111,7 @@ class Document:
             for block, end in pairwise([*headings, len(spans)])
         )
         unopened = ONLY_A_NAME if is_only_a_name(text) else None
-        remarks = tuple(filter(None, [*notices, unopened or _guess(folded, style, cut_past)]))
+        remarks = tuple(filter(None, [*notices, unopened or _splitting_notice(folded, style, cut_past)]))
         return cls(text, tuple(sentences), title, sections, remarks)
 
     @classmethod
@@ -119,7 +119,7 @@ class Document:
         """Join documents in order. Each opens a level-1 section, headed by its title or else by its source."""
         if not texts:
             raise InputError("The list of texts is empty.")
-        check_size(_BETWEEN.join(getattr(one, "text", one) for one in texts if isinstance(one, str | Document)))
+        check_size(_SEPARATOR.join(getattr(one, "text", one) for one in texts if isinstance(one, str | Document)))
         documents = [one if isinstance(one, Document) else cls.from_text(one) for one in texts]
         if len(documents) == 1:
             return documents[0]
@@ -148,8 +148,8 @@ class Document:
                 for one in document.sections
             ]
             notices += [notice if source in notice else f"{source}: {notice}" for notice in document.notices]
-            offset += len(document.text) + len(_BETWEEN)
-        text = _BETWEEN.join(document.text for document in documents)
+            offset += len(document.text) + len(_SEPARATOR)
+        text = _SEPARATOR.join(document.text for document in documents)
         return cls(text, tuple(sentences), None, tuple(sections), tuple(notices))
 
     @cached_property
@@ -206,7 +206,7 @@ def _split(text: str, style: Style) -> tuple[list[list[tuple[int, int]]], int | 
     return spans, longest if cut else None
 
 
-def _guess(text: str, style: Style, cut_past: int | None) -> str | None:
+def _splitting_notice(text: str, style: Style, cut_past: int | None) -> str | None:
     if cut_past:
         return f"Passages of over {cut_past} words without a stop were cut into pieces of about {_PIECE}."
     if not style.punctuated:

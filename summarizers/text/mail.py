@@ -45,7 +45,7 @@ def find(lines: Sequence[str]) -> dict[int, str]:
     for start in (index for index, line in short.items() if index and _SIGN_OFF.fullmatch(line)):
         found[start] = reasons.SIGNATURE
         for index in range(start + 1, min(len(lines), start + 1 + _MOST_SIGNATURE_LINES)):
-            if index in found or not _can_sign(lines[index]):
+            if index in found or not _is_signature_line(lines[index]):
                 break
             found[index] = reasons.SIGNATURE
     return found
@@ -55,7 +55,7 @@ def _is_header(line: str) -> bool:
     return bool(MAIL_HEADER.match(line) or ("@" in line and len(line) <= _LONGEST_LINE and _ADDRESSES.fullmatch(line)))
 
 
-def _can_sign(line: str) -> bool:
+def _is_signature_line(line: str) -> bool:
     """Whether a line can be in a signature: a name, job title, address or number, but no postscript or new message."""
     if line.upper().startswith(("P.S", "PS", "#")):
         return False

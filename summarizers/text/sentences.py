@@ -59,7 +59,7 @@ _LOWER_WORD = re.compile(r"[(]?[a-z]+\b|[,;:)\]]")
 _SPEECH_TAG = re.compile(r"(?:\w+ ){1,2}(?:said|asked|says|asks|wrote|added|shouted|replied) ?[.,]")
 _LOOSE_CLOSER = re.compile(r"""(?:[)\]]|''|["'])(?: +|$)""")
 _PAUSE = re.compile(rf"[.!?,;{OTHER_STOPS}](?:(?!\w)|(?<![.!?,;]))")
-_WORDS_TO_A_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
+_MAX_WORDS_PER_PAUSE, _SHORTEST_UNPUNCTUATED = 70, 25  # words
 _STOPS = f".!?…{OTHER_STOPS}"
 _ONE_SENTENCE = re.compile(rf"""[^{_STOPS}]*+(?:[{_STOPS}]["'”’)]?)?\s*+""")  # matches most paragraphs of news
 _WORD_CHARACTER = re.compile(r"\w")
@@ -118,7 +118,7 @@ class Style:
             cased=capitals >= max(1, 2 * len(re.findall(r" [a-z]{3,20}+ ?\. (?=[a-z]+\b)", text))),
             tokenized=len(re.findall(r"\.(?<=[^.] \.)(?!\S| \.)", text))
             > len(re.findall(r"\.(?<=\w{4}\.)(?!\S)", text)),
-            punctuated=words <= _SHORTEST_UNPUNCTUATED or words <= _WORDS_TO_A_PAUSE * len(_PAUSE.findall(text)),
+            punctuated=words <= _SHORTEST_UNPUNCTUATED or words <= _MAX_WORDS_PER_PAUSE * len(_PAUSE.findall(text)),
         )
 
 

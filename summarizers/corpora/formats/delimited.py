@@ -21,7 +21,7 @@ _SPACE_AFTER_QUOTE = re.compile(r'" +$')
 def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)  # the default is 131,072 characters
     head = list(islice(lines, _HEAD))
-    separator = max(_SEPARATORS, key=lambda separator: _fit(head, separator, columns))
+    separator = max(_SEPARATORS, key=lambda separator: _separator_score(head, separator, columns))
     named = 0  # the number of header cells, up to the last non-empty one
     for row in table_rows(_records(chain(head, lines), name, separator), columns):
         named = named or max((index + 1 for index, column in enumerate(row.header) if column), default=0)
@@ -33,7 +33,7 @@ def delimited_rows(lines: Iterator[str], name: str, columns: Columns) -> Iterato
             yield row
 
 
-def _fit(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
+def _separator_score(head: list[str], separator: str, columns: Columns) -> tuple[int, int]:
     """Score a separator: the most known columns on any line, then the most records with one width above 1."""
     split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     known = max((len(columns.roles(cells)) for line in head for cells in split([line])), default=0)

@@ -6,8 +6,8 @@ from pathlib import Path
 from summarizers.errors import InputError
 
 _PREFIX = "hf:"
-_CNN_DAILYMAIL, _ITS_VERSION = "abisee/cnn_dailymail", "3.0.0"
-_ITS_NAMES = (_CNN_DAILYMAIL, "cnn_dailymail")
+_CNN_DAILYMAIL, _CNNDM_VERSION = "abisee/cnn_dailymail", "3.0.0"
+_CNNDM_NAMES = (_CNN_DAILYMAIL, "cnn_dailymail")
 
 
 def hub_name(path: Path) -> str | None:
@@ -17,7 +17,7 @@ def hub_name(path: Path) -> str | None:
     """
     name = path.as_posix()
     return (
-        name.removeprefix(_PREFIX) if (name.startswith(_PREFIX) or name in _ITS_NAMES) and not path.exists() else None
+        name.removeprefix(_PREFIX) if (name.startswith(_PREFIX) or name in _CNNDM_NAMES) and not path.exists() else None
     )
 
 
@@ -29,8 +29,8 @@ def hub_splits(name: str) -> dict[str, list[Path]]:
     except ImportError:
         raise InputError(f"Reading {name} from the hub needs the datasets library: pip install datasets") from None
     repository, _, config = (name, "", "") if Path(name).is_dir() else name.partition(":")
-    if repository in _ITS_NAMES:
-        repository, config = _CNN_DAILYMAIL, config or _ITS_VERSION
+    if repository in _CNNDM_NAMES:
+        repository, config = _CNN_DAILYMAIL, config or _CNNDM_VERSION
     try:
         splits = datasets.load_dataset(repository, config or None)
     except Exception as error:  # errors from the network, the hub, Arrow and datasets share no base class

@@ -32,7 +32,7 @@ def table_rows(lines: Iterable[Row], columns: Columns) -> Iterator[Row]:
 
 def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
     """Return the index of the row with the most known column names, or else the first of at least the usual width."""
-    widths = list(map(_reach, top))
+    widths = list(map(_padded_width, top))
     usual = max(multimode(widths))
 
     def rank(position: int) -> tuple[int, bool]:
@@ -44,7 +44,7 @@ def _header_position(top: Sequence[tuple[str, ...]], columns: Columns) -> int:
     return max(range(len(top)), key=rank)
 
 
-def _reach(cells: tuple[str, ...]) -> int:
+def _padded_width(cells: tuple[str, ...]) -> int:
     """Return a row's width including leading empty cells, since pandas and R leave their index column unnamed."""
     filled = [index for index, cell in enumerate(cells) if cell]
     return filled[0] + len(filled) if len(filled) > 1 else len(filled)

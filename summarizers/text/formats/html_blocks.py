@@ -139,7 +139,7 @@ def _split(body: HtmlElement) -> Iterator[Block]:
     block, parts = Block(body), list[str]()
     for event, element in etree.iterwalk(body, ("start", "end")):
         if element.tag in _BLOCKS and (whole is None or element is whole):
-            yield _finished(block, "".join(parts))
+            yield _with_text(block, "".join(parts))
             is_whole = event == "start" and (element.tag in (*HEADINGS, "pre") or _KIND in element.attrib)
             whole = element if is_whole else None
             if event == "start":
@@ -155,10 +155,10 @@ def _split(body: HtmlElement) -> Iterator[Block]:
         if text := getattr(element, side):
             parts.append(text)
             block.pieces.append((element, side))
-    yield _finished(block, "".join(parts))
+    yield _with_text(block, "".join(parts))
 
 
-def _finished(block: Block, text: str) -> Block:
+def _with_text(block: Block, text: str) -> Block:
     """Set the block's text from the raw `text`, in which a NUL ends each table cell, and return the block."""
     if block.element.tag == "pre":
         block.text = text.replace("\0", " ").rstrip().lstrip("\r\n")

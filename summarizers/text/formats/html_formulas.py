@@ -34,7 +34,7 @@ def write_out_formulas(page: HtmlElement) -> None:
         setattr(piece.getparent(), "tail" if piece.is_tail else "text", text)
     for element in reversed(page.xpath("//math | //script[starts-with(@type, 'math/tex')] | //img[@alt]")):
         if element.tag == "math":
-            text = _fitting(_from_mathml(element)) if element.xpath("count(.//*)") < _MOST_PARTS else FORMULA
+            text = _or_placeholder(_from_mathml(element)) if element.xpath("count(.//*)") < _MOST_PARTS else FORMULA
         elif element.tag == "script":
             text = _from_tex(element.text or "")
         elif _PICTURE.search(element.get("class", "")) or re.search(r"\\[a-z]{2}", element.get("alt")):
@@ -78,7 +78,7 @@ def _from_tex(source: str) -> str:
     text = re.sub(r"\^(?:\{([-+]?\w+)\}|(\w))", lambda match: _exponent(match[1] or match[2]), text)
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).strip()
     text = re.sub(r"^\{([^{}]*)\}$", r"\1", text)
-    return FORMULA if "{" in text else _fitting(text)
+    return FORMULA if "{" in text else _or_placeholder(text)
 
 
 def _from_mathml(element: HtmlElement) -> str:
@@ -101,6 +101,6 @@ def _exponent(text: str) -> str:
     return text.translate(SUPERSCRIPTS) if all(ord(character) in SUPERSCRIPTS for character in text) else f"^{text}"
 
 
-def _fitting(text: str) -> str:
+def _or_placeholder(text: str) -> str:
     text = " ".join(text.split())
     return FORMULA if FORMULA in text or not 0 < len(text) <= _LONGEST else text

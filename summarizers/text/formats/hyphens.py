@@ -15,7 +15,7 @@ _LONGEST_ENDING = 3  # letters, as in -ing
 def join_lines(paragraphs: Sequence[Sequence[str]]) -> list[str]:
     """Join each paragraph's lines into one string."""
     written = {word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower())}
-    return ["".join(_ended(*pair, written) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]
+    return ["".join(_ready_to_join(*pair, written) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]
 
 
 def join_initial(initial: str, line: str) -> str:
@@ -26,7 +26,7 @@ def join_initial(initial: str, line: str) -> str:
     return initial + " " * is_word + line
 
 
-def _ended(line: str, below: str, written: set[str]) -> str:
+def _ready_to_join(line: str, below: str, written: set[str]) -> str:
     """Return the line, ready to be joined to the next: with a space added, a hyphen removed, or unchanged."""
     if line.endswith("-") and line[-2:-1].isalnum() and (tail := _WORD.match(below)):
         head = _WORD.findall(line)[-1]

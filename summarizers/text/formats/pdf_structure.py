@@ -45,7 +45,7 @@ def to_markdown(pages: Sequence[Sequence[Line]]) -> str:
         _confirm_headings(page, body)
         _mark_tables(page, body)
     found = rejoin(paragraph for page in parts for paragraph in page)
-    return _written(sorted(found, key=lambda paragraph: paragraph.kind is not Kind.TITLE))
+    return _write_markdown(sorted(found, key=lambda paragraph: paragraph.kind is not Kind.TITLE))
 
 
 def _page_paragraphs(page: Sequence[Line], body: Body) -> list[Paragraph]:
@@ -179,20 +179,20 @@ def _mark_tables(page: list[Paragraph], body: Body) -> None:
     def is_row(part: Paragraph) -> bool:
         return len(part.lines) == 1 and has_cells(part.lines[0], body)
 
-    def is_scrap(part: Paragraph) -> bool:
+    def is_fragment(part: Paragraph) -> bool:
         if part.kind is not Kind.TEXT:
             return part.kind in (Kind.TABLE, Kind.CAPTION, Kind.FORMULA)
         if is_row(part) or (part.size < SMALL * body.size and len(part.lines) <= _LONGEST_ASIDE):
             return True
         return not _is_sentence(part, body) and not LIST_MARKER.match(part.text)
 
-    for are_scraps, group in groupby(page, is_scrap):
+    for are_fragments, group in groupby(page, is_fragment):
         parts = list(group)
         kinds = {part.kind for part in parts}
         is_table = (
             kinds & {Kind.TABLE, Kind.CAPTION} or sum(is_row(part) for part in parts if part.kind is Kind.TEXT) > 1
         )
-        for part in parts if are_scraps else []:
+        for part in parts if are_fragments else []:
             if part.kind is Kind.CAPTION:
                 continue
             if is_table:
@@ -225,7 +225,7 @@ def _is_under(heading: Paragraph, other: Paragraph) -> bool:
     return heading.size < other.size - 0.5 and not _NAMED_SECTION.fullmatch(heading.text)
 
 
-def _written(found: list[Paragraph]) -> str:
+def _write_markdown(found: list[Paragraph]) -> str:
     levels = _levels([paragraph for paragraph in found if paragraph.kind is Kind.HEADING])
     texts = join_lines([[line.text for line in paragraph.lines] for paragraph in found])
     blocks = []

@@ -147,7 +147,7 @@ def paragraphs(run: list[Line], body: Body) -> Iterator[Paragraph]:
         if kind is not Kind.TEXT:
             yield Paragraph(lines, kind)
             continue
-        for paragraph in _wrapped(lines, edge, body):
+        for paragraph in _join_wrapped_lines(lines, edge, body):
             if _CAPTION.match(paragraph.lines[0].text):
                 paragraph.kind = Kind.CAPTION
             yield paragraph
@@ -186,7 +186,7 @@ def has_cells(line: Line, body: Body) -> bool:
     return len(line.cells) > 1 and not holds_prose and not _CAPTION.match(line.text)
 
 
-def _wrapped(lines: list[Line], edge: float, body: Body) -> Iterator[Paragraph]:
+def _join_wrapped_lines(lines: list[Line], edge: float, body: Body) -> Iterator[Paragraph]:
     def is_full(line: Line, next_word: int) -> bool:
         """Whether the line is full, so that a next word of `next_word` letters might not have fitted."""
         wide = line.width > _SHORTEST_FULL_LINE * line.size

@@ -126,7 +126,7 @@ class _Reader:
                 if self._run_property(part, styles, "w:vanish") not in ("1", "true", "on")
             ]
             if text := self._text(parts, styles):
-                yield _marked(child, styles, text)
+                yield _with_markdown_marker(child, styles, text)
             for part in parts:
                 yield from self.blocks(part)  # a text box
 
@@ -169,7 +169,7 @@ def _part_text(part: Element) -> str:
     return FORMULA if is_equation else part.text
 
 
-def _marked(paragraph: Element, styles: list[Element], text: str) -> str:
+def _with_markdown_marker(paragraph: Element, styles: list[Element], text: str) -> str:
     """The text with the mark of a title, a heading, a contents line or a list item, if it is one."""
     name = (_inherited(styles[:1], "w:name") or "").lower()
     words = text.split()
