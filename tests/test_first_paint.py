@@ -36,3 +36,21 @@ def test_every_page_paints_before_the_models_load():
     assert [found[name][0] for name in names] == [name.capitalize() for name in names]
     assert [found[name][2] for name in ("summarize", "benchmarks")] == [False] * 2
     assert [found[name][1:] for name in ("compare", "attention", "decoders", "pasted")] == [[True, True]] * 4
+
+
+FIRST_SUMMARY = """
+import sys
+from streamlit.testing.v1 import AppTest
+
+page = AppTest.from_file(sys.argv[1], default_timeout=100).run()
+page.text_area(key="article").set_value("Rain fell on the town. The river rose over its banks.").run()
+assert not page.exception, page.exception
+print("onnxruntime" in sys.modules, "torch" in sys.modules)
+"""
+
+
+def test_the_first_summary_is_made_without_torch():
+    assert subprocess.check_output([sys.executable, "-c", FIRST_SUMMARY, ROOT / "app.py"]).split() == [
+        b"True",
+        b"False",
+    ]

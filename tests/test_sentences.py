@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from summarizers import InputError
 from summarizers.text.document import MAX_CHARACTERS, Document, summary_lines
-from summarizers.text.sentences import Punkt
+from summarizers.text.punkt import Punkt
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases" / "sentences.jsonl").read_bytes().splitlines()]
 PIECES = [*"aB1.?!\"'()[]-#•é。 \n\r\t\xa0\u200b\f", " . ", "Dr. ", "[1]", "The ", "word ", "\n\n", "...", "U.S. "]
