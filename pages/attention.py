@@ -1,4 +1,4 @@
-"""DeepChannel's attention, its greedy steps, and its ranking of any two summaries."""
+"""The Attention page: DeepChannel's attention, its greedy steps, and its ranking of any two summaries."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The measured results."""
+"""The Benchmarks page: the results of the shipped experiments."""
 
 from sumlens.views import navigation
 from sumlens.views.benchmarks import abstractive, claims, files, metrics, papers, rankings, readers, speed

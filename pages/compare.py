@@ -1,4 +1,4 @@
-"""Several models on one article."""
+"""The Compare page: several models' summaries of one article."""
 
 import streamlit as st
 
@@ -24,7 +24,7 @@ if request is None:
     controls.explain_no_request()
 elif not (names or systems or pasted):
     st.info("Choose at least one model.")
-elif lead := results.summarize("lead", request):  # for the article, split into sentences
+elif lead := results.summarize("lead", request):  # run only to get the article split into sentences
     found = [results.summarize(name, request) for name in names]
     if reference:
         found.append(results.summarize("oracle", request, reference))

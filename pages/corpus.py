@@ -1,4 +1,4 @@
-"""The benchmarks, on the user's own corpus."""
+"""The Corpus page: the benchmarks, run on the user's own corpus."""
 
 import streamlit as st
 

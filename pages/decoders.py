@@ -1,4 +1,4 @@
-"""The pointer against SeqLab: step by step on one article, and their habits over a corpus."""
+"""The Decoders page: the pointer against SeqLab, step by step on one article and on average over a corpus."""
 
 import streamlit as st
 

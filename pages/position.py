@@ -1,4 +1,4 @@
-"""Where the best sentences lie, and how far the models go by position."""
+"""The Position page: where the best sentences lie, and how much the models rely on position."""
 
 import streamlit as st
 

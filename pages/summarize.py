@@ -1,4 +1,4 @@
-"""One model's summary, and the article with its picks in place."""
+"""The Summarize page: one model's summary, and the article with the picked sentences highlighted."""
 
 from dataclasses import replace
 

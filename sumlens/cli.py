@@ -156,7 +156,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    """Every rank has the same arguments, so rank 0 answers for all. Another's failure would get it killed first."""
+    """Parse the arguments. Under a launcher, only rank 0 prints help or a usage error.
+
+    The other ranks then exit with status 0: if one failed first, the launcher would kill rank 0 before it printed.
+    """
     if launcher.rank():
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), suppress(SystemExit):
             return _checked(argv)
@@ -177,7 +180,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from summarizers.extras import needing
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # as it was read; Windows would write a pipe in a code page
+        sys.stdout.reconfigure(encoding="utf-8")  # like the input; on Windows a pipe would use a code page
     try:
         with needing("This command"):
             importlib.import_module(f"sumlens.commands.{arguments.command}").run(arguments)

@@ -25,12 +25,12 @@ def csv_text(table: "pd.DataFrame", line_end: str = "\n") -> str:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run such text as a formula; an apostrophe before it keeps it text."""
+    """Prefix an apostrophe to text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
 def lines_of(rows: Iterable[Row], columns: Mapping[str, Column]) -> list[list[str]]:
-    """The cells as a reader sees them, each figure with its interval."""
+    """Format the header and the rows as display strings, each figure with its interval."""
     header = [column.label for column in columns.values()]
     return [header, *([_cell(row, key, column) for key, column in columns.items()] for row in rows)]
 
@@ -63,7 +63,7 @@ def markdown_text(text: str) -> str:
 
 
 def latex(lines: Lines) -> str:
-    """A tabular, which needs no package."""
+    """Format a tabular environment that needs no LaTeX package."""
     sides = "".join("r" if figures else "l" for figures in _holds_figures(lines))
     header, *rows = (" & ".join(map(_latex_text, line)) + r" \\" for line in lines)
     return "\n".join(
@@ -76,7 +76,7 @@ def _latex_text(text: str) -> str:
         text = text.replace("-", "$-$")
     else:
         text = "".join(_LATEX.get(character, character) for character in text)
-    return "{}" + text if text.startswith(("[", "*")) else text  # the line break before would take it for an option
+    return "{}" + text if text.startswith(("[", "*")) else text  # or the preceding \\ would read it as an option
 
 
 def _holds_figures(lines: Lines) -> list[bool]:

@@ -1,4 +1,4 @@
-"""The finished lines of a long job, kept beside its output so that it can go on after a kill."""
+"""Store a long job's finished lines beside its output, so that the job can resume after being killed."""
 
 import hashlib
 import os
@@ -15,7 +15,7 @@ _LOCK, _LINES = "lock", "lines"
 
 
 class Journal:
-    """Each line is stored with a hash of it and of its inputs, so one that is torn or out of date is never reused."""
+    """Each line is stored with a hash of itself and its inputs, so a partial or outdated line is never reused."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -35,7 +35,7 @@ class Journal:
         return self._reusing
 
     def add(self, made: Iterable[tuple[object, str]]) -> None:
-        """New lines, each with its inputs, after those that were kept."""
+        """Append new lines, given as (inputs, line), after those that were kept."""
         self._file.truncate()
         self._file.writelines(_entry(inputs, line.encode() + b"\n") for inputs, line in made)
         self._file.flush()
@@ -53,7 +53,7 @@ def _entry(inputs: object, line: bytes) -> bytes:
 
 @contextmanager
 def journal(target: Path) -> Iterator[Journal]:
-    """It lives in the hidden folder .NAME.unfinished until the block ends without an error."""
+    """Open the target's journal, in the hidden folder .NAME.unfinished. It is deleted if the block succeeds."""
     target = Path(os.path.realpath(target))
     folder = target.with_name(f".{target.name}.unfinished")
     folder.mkdir(parents=True, exist_ok=True)

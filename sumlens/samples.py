@@ -14,6 +14,6 @@ class Sample:
 
 @cache
 def samples() -> dict[str, Sample]:
-    """By genre."""
+    """Return the samples, keyed by genre."""
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {genre: Sample(entry["article"].strip(), entry["reference"].strip()) for genre, entry in table.items()}

@@ -28,12 +28,12 @@ from summarizers.text.document import Document
 from summarizers.text.language import NOT_ENGLISH, foreign_report, looks_english
 from summarizers.text.query import Query
 
-_KEYS = ["id", "summary", "indices", "matched"]  # the last only with a query
+_KEYS = ["id", "summary", "indices", "matched"]  # "matched" is written only with a query
 
 
 class _Chunk(NamedTuple):
     articles: list[Article]
-    kept: int  # the first ones, from an earlier run; they are still sent, so that the batch is the same as it was
+    kept: int  # how many leading articles an earlier run finished; they are still sent, to keep the batch the same
 
 
 def run(arguments: Namespace) -> None:
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"batch writes plain JSON Lines; drop the .gz from {output}.")
     _check_replaceable(output)
     if arguments.query is not None:
-        Query.parse(arguments.query)  # to refuse it before any work
+        Query.parse(arguments.query)  # reject a bad query before any work
     settings = replace(summary_settings(arguments), words=arguments.words, ratio=arguments.ratio, query=arguments.query)
     unusable, notices, foreign = list[str](), list[str](), 0
     job = Job(partial(_summarize, settings), [name], arguments.device)
@@ -85,7 +85,7 @@ def run(arguments: Namespace) -> None:
                 progress.update(len(made))
         with staged(output) as draft:
             lines.write_to(draft)
-            _check_replaceable(output)  # again, since hours may have passed
+            _check_replaceable(output)  # check again, since hours may have passed
     if lines.reused:
         print(f"Resumed an unfinished run, and kept its summaries: {lines.reused:,}.", file=sys.stderr)
     if foreign:
@@ -99,7 +99,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _summarize(settings: EvalSettings, models: Sequence[Summarizer], chunk: _Chunk) -> tuple[list[str], int]:
-    """The new lines, and how many of their articles don't look like English."""
+    """Return the chunk's new output lines, and how many of their articles don't look like English."""
     documents = [Document.from_text(article.text) for article in chunk.articles]
     summaries = settings.summarize_many(models[0], chunk.articles, documents)
     pairs, keys = zip(chunk.articles, summaries, strict=True), _KEYS[:-1] if settings.query is None else _KEYS
@@ -109,7 +109,7 @@ def _summarize(settings: EvalSettings, models: Sequence[Summarizer], chunk: _Chu
 
 
 def _identity(name: str) -> str:
-    """A checkpoint's card has the hashes of its files, so it changes with retraining."""
+    """Return a baseline's name, or a checkpoint's card, which has its files' hashes and so changes with retraining."""
     if name in BASELINES:
         return name
     return (checkpoint_folder(name) / "checkpoint.json").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""sumlens evaluate: any systems by any metrics, on a corpus."""
+"""sumlens evaluate: score any systems on a corpus, with any metrics."""
 
 import os
 import sys
@@ -74,7 +74,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _systems(arguments: Namespace) -> tuple[list[str], list[Predictions]]:
-    """The models and the files of saved summaries. What --against names joins them, if it is not among them."""
+    """Return the models and the files of saved summaries, adding the system that --against names if it is missing."""
     models = arguments.model or ([] if arguments.predictions else [DEFAULT_MODEL])
     files, against = list(map(read_predictions, arguments.predictions)), arguments.against
     known = {*models, *(Path(name).name for name in models), *(file.name for file in files)}
@@ -86,7 +86,7 @@ def _systems(arguments: Namespace) -> tuple[list[str], list[Predictions]]:
 
 
 def _against(asked: str | None, by_argument: dict[str, str], names: Sequence[str]) -> str | None:
-    """The name that the table gives to the system that --against means."""
+    """Return the table's name for the system that --against refers to."""
     if asked is None or asked in names:
         return asked
     if found := by_argument.get(asked) or by_argument.get(str(Path(asked))):
@@ -95,7 +95,7 @@ def _against(asked: str | None, by_argument: dict[str, str], names: Sequence[str
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
-    """Two checkpoints, or two files, may have one name."""
+    """Number any repeated names, since two checkpoints or two files may have the same one."""
     found: list[str] = []
     for name in names:
         spellings = (f"{name} ({number})" if number > 1 else name for number in count(1))
@@ -139,7 +139,7 @@ def _load(settings: EvalSettings, models: list[str], saved: list[str], metrics: 
 def _all_records(
     job: Job[list[Article], tuple[list[list[Record]], int]], articles: list[Article], workers: int | None
 ) -> list[list[Record]]:
-    """(system, article)"""
+    """Summarize and score every article. The records are indexed [system][article]."""
     records: list[list[Record]] = [[] for _ in job.models.systems]
     foreign = 0
     with (
@@ -157,7 +157,7 @@ def _all_records(
 
 
 def _record(loaded: _Loaded, articles: list[Article]) -> tuple[list[list[Record]], int]:
-    """The records, and how many of the articles, or of their references, don't look like English."""
+    """Return a chunk's records, and how many of its articles have a text or reference that doesn't look English."""
     batch = Batch(articles)
     foreign = sum(
         NOT_ENGLISH in document.notices or not all(map(looks_english, article.references))

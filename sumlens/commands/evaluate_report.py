@@ -19,7 +19,7 @@ from summarizers.evaluation.settings import EvalSettings
 from summarizers.evaluation.tables import Run
 from summarizers.files import staged
 
-LEAD = ""  # the name in a run of the baseline that is always scored. It gets no row, and no system can have its name.
+LEAD = ""  # the key in a Run of the Lead baseline, which is always scored but gets no row. No system has this name.
 _FIRST_KEYS, _LAST_KEYS = ["id", "model"], ["words", "summary"]
 
 
@@ -60,7 +60,7 @@ class Evaluation:
 
 
 def as_text(evaluation: Evaluation) -> str:
-    """A table for each metric, since one for all would be wider than a terminal."""
+    """Format a table for each metric, since a single table would be wider than a terminal."""
     keys = [[*metric.columns, f"{next(iter(metric.columns))}_gain"] for metric in evaluation.metrics]
     keys[0].append("words")
     blocks = [exports.aligned(evaluation.lines(own)) for own in keys]
@@ -68,7 +68,7 @@ def as_text(evaluation: Evaluation) -> str:
 
 
 def _main_lines(evaluation: Evaluation) -> list[list[str]]:
-    """One table that fits a page: the metrics without their parts, and the first one's difference."""
+    """Return a table that fits a page: each metric's main columns, and the first one's gain over the baseline."""
     keys = list(columns_of(evaluation.metrics, main=True))
     return evaluation.lines([*keys, f"{keys[0]}_gain", "words"])
 
@@ -83,7 +83,7 @@ def as_latex(evaluation: Evaluation) -> str:
 
 
 def as_csv(evaluation: Evaluation) -> str:
-    import pandas as pd  # half a second, which the other formats don't need
+    import pandas as pd  # takes half a second, and the other formats don't need it
 
     table = pd.DataFrame(evaluation.table.rows).drop(columns=["corpus", "sentences", "picks"])
     return exports.csv_text(table.assign(against=evaluation.against or "lead", signature=evaluation.signature)).rstrip()
@@ -142,11 +142,11 @@ def write_per_article(evaluation: Evaluation, path: Path) -> None:
                     first = dict(zip(_FIRST_KEYS, (article.id, name), strict=True))
                     last = dict(zip(_LAST_KEYS, (record.words, record.text), strict=True))
                     print(json.dumps(first | scores | last), file=file)
-        check_replaceable(path)  # again, since hours may have passed
+        check_replaceable(path)  # check again, since hours may have passed
 
 
 def check_replaceable(path: Path) -> None:
-    """Only an earlier file of --per-article is replaced, and so never the corpus or a file of predictions."""
+    """Refuse to overwrite anything but an earlier --per-article file, to protect corpora and predictions."""
     if path.suffix.lower() == ".gz":
         raise InputError(f"--per-article writes plain JSON Lines; drop the .gz from {path}.")
     if path.exists():

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"--set changes training, and {names[0]} trains nothing: it measures the shipped checkpoints.")
     folder = arguments.out or ELSEWHERE
     for name in set(names) & set(result_names(folder)):
-        read_results(name, folder)  # some other file of that name should stop the run now, and not be replaced
+        read_results(name, folder)  # raises now if an unrelated file has that name, so it is not overwritten
     lab = Lab(arguments.data, arguments.preset, arguments.device, arguments.set)
     for name in _possible(names, arguments.names, lab):
         with training_log():
@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _possible(names: list[str], named: list[str], lab: Lab) -> list[str]:
-    """`all` means all that the data allows."""
+    """Drop the experiments whose data is missing. It is an error if one of those was named, not implied by `all`."""
     causes = {name: cause for name in names if (cause := lacking(name, lab))}
     if refused := [cause for name, cause in causes.items() if name in named]:
         raise InputError(refused[0])
@@ -46,7 +46,7 @@ def _possible(names: list[str], named: list[str], lab: Lab) -> list[str]:
 
 
 def _renews_shipped(results: Results) -> bool:
-    """Only the shipped size and settings, on the very corpora that the shipped file was measured on."""
+    """Whether the run may replace the shipped file: it must have the same preset and corpora, and no --set."""
 
     def hashes(of: Results) -> dict[str, list[str]]:
         return {corpus["corpus"]: corpus["sha256"] for corpus in of.data}
@@ -56,7 +56,7 @@ def _renews_shipped(results: Results) -> bool:
 
 
 def report(results: Results) -> str | None:
-    """For an experiment that rebuilds a paper's table."""
+    """Format our scores and verdicts beside the paper's, or return None if the experiment rebuilds no paper's table."""
     if not (original := originals().get(results.name)):
         return None
     parts = [f"{results.title}. The paper: {original.source}."]

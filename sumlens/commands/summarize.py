@@ -33,7 +33,10 @@ def run(arguments: Namespace) -> None:
 
 @contextmanager
 def _without_collections() -> Iterator[None]:
-    """Imports make objects that last, which the garbage collector would go over again and again, and at exit."""
+    """Pause garbage collection, then freeze the surviving objects.
+
+    Imports create long-lived objects, which the collector would otherwise scan again and again, and at exit.
+    """
     gc.disable()
     try:
         yield

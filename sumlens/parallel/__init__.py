@@ -1,1 +1,1 @@
-"""One corpus, many processes: this machine's cores, or the ranks that torchrun started."""
+"""Process a corpus in parallel, on this machine's cores or on the ranks that torchrun started."""

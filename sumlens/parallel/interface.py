@@ -1,7 +1,7 @@
-"""Which network interface Gloo listens on.
+"""Choose the network interface that Gloo listens on.
 
-It takes the address that this machine's name resolves to. On Debian that is loopback, which no other machine can reach,
-so the ranks would wait for ever.
+By default Gloo uses the address that this machine's name resolves to. On Debian that is loopback, which no other
+machine can reach, so the ranks would wait for ever.
 """
 
 import os
@@ -17,7 +17,7 @@ _VARIABLE = "GLOO_SOCKET_IFNAME"
 
 
 def choose_interface() -> None:
-    """Set the variable, if the run spans machines and Gloo's own choice would fail."""
+    """Set GLOO_SOCKET_IFNAME, if the run spans machines and Gloo's default would fail."""
     master = os.environ.get("MASTER_ADDR", "localhost")
     one_machine = os.environ.get("LOCAL_WORLD_SIZE") == os.environ.get("WORLD_SIZE") or _names_loopback(master)
     if _VARIABLE in os.environ or one_machine or not _resolved(socket.gethostname()).is_loopback:
@@ -46,7 +46,7 @@ def _names_loopback(host: str) -> bool:
 
 
 def _resolved(host: str) -> IPv4Address:
-    """Loopback for a name that doesn't resolve, which is also what Gloo falls back on."""
+    """Return the host's address, or loopback if the name doesn't resolve, as Gloo does."""
     with suppress(OSError):
         return IPv4Address(socket.gethostbyname(host))
     return IPv4Address(socket.INADDR_LOOPBACK)

@@ -1,4 +1,4 @@
-"""The work that any process can do: models, and what to do with them on a chunk of a corpus."""
+"""Split a corpus into chunks, and define the job that any process can run on a chunk."""
 
 import os
 import sys
@@ -27,7 +27,7 @@ _ENVIRONMENT = {
 
 
 def chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
-    """An article's batch can sway its scores' last bits, so the corpus alone decides the cuts.
+    """Split articles into chunks that depend only on the corpus, since batching can change a score's last bits.
 
     The first chunks are small, so that a short corpus is shared out too, and a slow model shows progress at once.
     """
@@ -44,7 +44,7 @@ def chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
 
 
 class Job(Generic[Chunk, Result]):
-    """It is pickled without its models, which each process loads for its own device."""
+    """A function to run on chunks, with its models. Pickling omits the models: each process loads its own."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Job(Generic[Chunk, Result]):
         device: str,
         load: Callable[[str], Any] | None = None,
     ) -> None:
-        """`work` takes the named models, or else what `load` gives for a device. The names tell if torch is needed."""
+        """`work` is given `load(device)`, or by default the named models. `names` also decides if torch is needed."""
         self._work, self._names, self._device, self._load = work, names, device, load
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,7 +70,7 @@ class Job(Generic[Chunk, Result]):
 
     @cached_property
     def models(self) -> Any:
-        """On one thread: processes use the cores better, and sums then come out the same on any number of them."""
+        """Load the models on one thread: processes use cores better, and sums then don't depend on the core count."""
         os.environ.update(_ENVIRONMENT)
         models = self._load(self.device) if self._load else [load(name, self.device) for name in self._names]
         threadpool_limits(1)
@@ -82,7 +82,7 @@ class Job(Generic[Chunk, Result]):
         return self._work(self.models, chunk)
 
     def attempt(self, chunk: Chunk, who: str) -> Result | Exception:
-        """An error is returned, in a form that survives pickling, for the process that prints."""
+        """Run the job, returning any error in a picklable form so that the main process can report it."""
         try:
             return self(chunk)
         except InputError as error:

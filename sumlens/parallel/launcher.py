@@ -1,4 +1,4 @@
-"""What torchrun tells the processes that it starts. accelerate launch starts several by way of torchrun."""
+"""Read the environment that torchrun gives its processes. accelerate launch also uses torchrun to start several."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from datetime import timedelta
 
 
 def launched() -> bool:
-    """As one of several. A cluster may set WORLD_SIZE for a whole machine, but only a launcher sets LOCAL_RANK."""
+    """Whether a launcher started several processes. WORLD_SIZE alone is no proof: a cluster may set it machine-wide."""
     return "LOCAL_RANK" in os.environ and int(os.environ.get("WORLD_SIZE", "1")) > 1
 
 
@@ -25,7 +25,7 @@ def log_once(message: str) -> None:
 
 
 def _is_new(message: str) -> bool:
-    """The ranks count each message in the launcher's store, so that none waits for another."""
+    """Whether this rank is the first with the message. It is counted in the launcher's store, so no rank waits."""
     if not launched() or os.environ.get("TORCHELASTIC_USE_AGENT_STORE") != "True":
         return True
     from torch.distributed import TCPStore  # type: ignore[attr-defined]

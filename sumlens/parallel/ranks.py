@@ -1,6 +1,6 @@
-"""Share chunks among a launcher's processes. Rank 0 reads the corpus, deals it out, and alone writes and prints.
+"""Share chunks among a launcher's processes. Rank 0 reads the corpus, scatters it, and does all the output.
 
-Only text and scores travel, so the backend is Gloo on GPUs too, and several ranks can share a card.
+Only text and scores are sent, so the backend is Gloo on GPUs too, and several ranks can share a card.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -27,11 +27,11 @@ def together(command: Callable[[], int]) -> int:
                 _scatter([None] * dist.get_world_size())
         return status
     finally:
-        dist.destroy_process_group()  # after a failure, this is what ends the others, wherever they are waiting
+        dist.destroy_process_group()  # after a failure, this ends the other ranks, wherever they are waiting
 
 
 def share(job: Job[Chunk, Result], chunks: Iterator[Chunk]) -> Iterator[tuple[Chunk, Result]]:
-    """Each chunk with its result, in order."""
+    """Scatter the chunks over the ranks, and yield each with its result, in order."""
     size = dist.get_world_size()
     while hand := list(islice(chunks, size)):
         outcomes: list[Any] = [None] * size
@@ -47,7 +47,7 @@ def _serve() -> int:
     job = None
     try:
         while order := _scatter(None):
-            job, chunk = job or order[0], order[1]  # the first copy keeps its models
+            job, chunk = job or order[0], order[1]  # keep the first job, whose models are already loaded
             dist.gather_object(None if chunk is None else job.attempt(chunk, f"Rank {dist.get_rank()}"))
     except RuntimeError:  # rank 0 has ended, and has said why
         return 1

@@ -1,1 +1,1 @@
-"""What the pages show. The library analyses; these only place its results."""
+"""The parts of the app's pages. The library does the analysis, and these modules only display its results."""

@@ -1,4 +1,4 @@
-"""The article, with picks in place and shading by score."""
+"""Show the article with its picked sentences highlighted, shaded by score."""
 
 from collections import defaultdict
 from html import escape
@@ -16,7 +16,7 @@ from summarizers.text.reasons import HEADING
 
 _MOST_SHADED_WORDS = 20_000  # a browser slows down with an element for each word
 _MOST_SKIPPED_BLOCKS = 4  # in a row; a longer run, such as a reference list, is folded away
-_LONG, _BLOCKS_AT_ONCE = 100, 20  # sentences; of a longer article, the browser lays out only the stretches in view
+_LONG, _BLOCKS_AT_ONCE = 100, 20  # past _LONG sentences, the browser lays out only the groups of blocks in view
 
 
 def show(summary: Summary) -> None:
@@ -67,7 +67,7 @@ def as_html(summary: Summary, by_word: bool = False) -> str:
 
 
 def _paragraph(summary: Summary, block: list[int], drawn: list[str]) -> str:
-    """Sentences in a row that were skipped for one reason give it once."""
+    """Return a paragraph's HTML. Consecutive sentences skipped for the same reason share one label."""
     parts = []
     for reason, group in groupby(block, summary.skipped.get):
         body = "".join(drawn[index] for index in group)
@@ -101,7 +101,7 @@ def _sentences(summary: Summary, by_word: bool) -> list[str]:
 
 
 def _with_words(sentence: Sentence, words: list[Word], matches: dict[int, int]) -> str:
-    """Its HTML, with these words shaded and any matches marked. `matches` maps a word's start to its end."""
+    """Return a sentence's HTML, with `words` shaded and query matches marked. `matches` maps start to end offsets."""
     chances = {word.start: word.chance for word in words}
     spans = {word.start: word.end for word in words}
     if matches:

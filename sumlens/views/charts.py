@@ -1,4 +1,4 @@
-"""Altair charts."""
+"""The chart of which sentences each system picked."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -26,10 +26,10 @@ class Strip(NamedTuple):
 
     name: str
     scores: Sequence[float]  # of each sentence
-    palest: float  # the scores that shading runs between
+    palest: float  # the scores that get the palest and the deepest shade
     deepest: float
     picks: set[int]
-    status: Mapping[int, str]  # what the tooltip says, where that is not "no"
+    status: Mapping[int, str]  # the tooltip's "Picked" value, by sentence; "no" if absent
 
 
 def picked_strip(summary: Summary) -> Strip:
@@ -39,7 +39,7 @@ def picked_strip(summary: Summary) -> Strip:
 
 
 def written_strip(document: Document, name: str, trace: Trace) -> Strip:
-    """A sentence's score is the share of its words that the summary copies."""
+    """Build a written summary's row. A sentence's score is the share of its words that the summary copies."""
     scores = [0.0] * len(document.sentences)
     for index, copied in trace.copied.items():
         scores[index] = len(copied) / len(words(document.sentences[index].tokens))
@@ -47,7 +47,7 @@ def written_strip(document: Document, name: str, trace: Trace) -> Strip:
 
 
 def show_agreement(document: Document, strips: Sequence[Strip]) -> None:
-    """A cell for each sentence and system, over a row that counts the systems that picked the sentence."""
+    """Draw a cell for each sentence and system, and a last row that counts the systems that picked each sentence."""
     sentences = document.sentences
     votes = Counter(index for strip in strips for index in sorted(strip.picks))
     shown = range(len(sentences)) if len(sentences) <= MOST_COLUMNS else sorted(dict(votes.most_common(MOST_COLUMNS)))

@@ -1,4 +1,4 @@
-"""The inputs. Each shows a part of the user's work, which follows the user from page to page."""
+"""The input widgets. Each shows a part of the Workspace, which persists from page to page."""
 
 import re
 from dataclasses import replace
@@ -28,7 +28,7 @@ def article_input(height: int) -> str:
             for genre in samples():
                 st.button(genre, key=f"sample-{genre}", on_click=_open_sample, args=(genre,))
             st.space("stretch")
-            # It is always there, since a button that came with a paste would move the inputs from under the pointer.
+            # Undo is always drawn: if it appeared only after a paste, it would shift the inputs under the mouse.
             st.button(
                 "Undo", key="undo", type="tertiary", icon=":material/undo:", disabled=not session.current().earlier,
                 on_click=lambda: session.current().undo(), help="Bring back the article and reference last replaced.",
@@ -56,7 +56,7 @@ def _about_article() -> None:
 
 
 def article_or_sample() -> Article:
-    """For pages that must open with something to look at. It says so where it gives the sample."""
+    """Return the user's article or, if there is none, a sample with a caption that says so."""
     article = session.current().article
     if (count := len(documents.named_texts(article.text))) > 1:
         st.caption(f":material/info: This page reads your {count} documents as one text. Summarize keeps them apart.")
@@ -79,7 +79,7 @@ def reference_input() -> str:
 
 def model_picker() -> str:
     names, settings = list(sources()), session.current().settings
-    if settings["model"] not in names:  # the browser kept it from a server with other checkpoints
+    if settings["model"] not in names:  # the browser stored it when the server had other checkpoints
         settings["model"] = DEFAULT_MODEL
     name = st.selectbox("Model", names, names.index(session.shown("model")), key="model")
     st.caption(f"{describe(name)}.")
@@ -93,7 +93,7 @@ def models_picker() -> list[str]:
 
 
 def request(text: str) -> Request | None:
-    """The length, the switches and the button. None while there is no text to summarize."""
+    """Draw the length controls, switches and Summarize button. Return None if there is no usable text."""
     sentences = words = ratio = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unit = st.segmented_control(
@@ -118,9 +118,9 @@ def request(text: str) -> Request | None:
             "Block repeated trigrams", session.shown("block"), key="block",
             help="A sentence is passed over if it shares three words in a row with one that is already picked.",
         )  # fmt: skip
-    # The click takes the focus from the text box, which sends its text.
+    # Clicking takes the focus from the text box, which makes it submit its text.
     st.button("Summarize", type="primary", key="summarize", on_click=_go_on)
-    if session.current().refusal or not text.strip():  # the old text's summary would pass for the refused file's
+    if session.current().refusal or not text.strip():  # an old summary could be mistaken for the refused file's
         return None
     if upload.addresses(text) or is_only_a_name(text):
         return None
@@ -129,7 +129,7 @@ def request(text: str) -> Request | None:
     except InputError as error:
         st.error(literal(str(error)))
         return None
-    if not re.search(r"[^\W_]", text):  # said once here, and not by each model
+    if not re.search(r"[^\W_]", text):  # report it once here, not once for each model
         st.error("The text has no words.")
         return None
     return Request(text, sentences, words, skip, block, ratio)
@@ -144,7 +144,7 @@ def question(request: Request) -> Request:
 
 
 def outline_switch(request: Request) -> Request:
-    """It is shown only for a text that has sections."""
+    """Draw the outline toggle if the text has sections, and return the request with its value."""
     if len(results.document(request).sections) < 2:
         return request
     by_section = st.toggle(
@@ -159,7 +159,7 @@ def _go_on() -> None:
 
 
 def explain_no_request() -> None:
-    """What to show in place of a result when `request` gave None."""
+    """Say why there is no result, after `request` has returned None."""
     work = session.current()
     if not work.article.text.strip():
         st.info("Paste or upload an article, or choose a sample, and the result appears here.")

@@ -15,7 +15,7 @@ def as_one_text(named: Sequence[tuple[str, str]]) -> str:
 
 
 def named_texts(text: str) -> list[tuple[str | None, str]]:
-    """Each document's name and text. A text that doesn't have several is one, without a name."""
+    """Split the text into (name, text) pairs. A text without name lines is one document, with the name None."""
     before, *rest = _NAME_LINE.split(text)
     pairs = [(None, before), *zip(rest[::2], rest[1::2], strict=True)]
     found = [(name, own.strip()) for name, own in pairs if any(map(str.isalnum, own))]

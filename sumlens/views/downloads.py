@@ -19,7 +19,7 @@ _CHART_BUTTONS = '<button value="svg">Chart as SVG</button><button value="png">C
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
+    """Encode the table as CSV with a byte-order mark, without which Excel misreads UTF-8."""
     return exports.csv_text(table, line_end="\r\n").encode("utf-8-sig")
 
 
@@ -34,9 +34,9 @@ def csv_button(table: pd.DataFrame, name: str, label: str = "Download CSV") -> N
 def download_row(
     table: pd.DataFrame, name: str, columns: Mapping[str, Column] | None = None, *, chart: bool = False
 ) -> None:
-    """The CSV has the whole table, and Markdown and LaTeX have `columns`, if those are given.
+    """Draw the download buttons. The CSV has the whole table; Markdown and LaTeX have only `columns`, if given.
 
-    With `chart`, the charts between the row before and this one can be saved too, as one picture.
+    With `chart`, the charts between the previous download row and this one can be saved too, as one picture.
     """
 
     def lines() -> exports.Lines:
@@ -56,7 +56,7 @@ def download_row(
 
 
 def _described(table: pd.DataFrame) -> dict[str, Column]:
-    """Every column but the ends of intervals, which join their figures."""
+    """Infer a Column for each key except KEY_low and KEY_high, which are printed in KEY's cell."""
     ends = {f"{key}_{end}" for key in table for end in ("low", "high")}
     return {
         key: Column(key, (3 if table[key].abs().max() <= 1 else 2) if table[key].dtype.kind == "f" else None)

@@ -10,7 +10,7 @@ import streamlit as st
 from sumlens.views.style import literal
 from summarizers import InputError, hub
 
-_TIMEOUT = 10  # seconds that pages wait for a download, and that they report a failed one before another is tried
+_TIMEOUT = 10  # seconds that a page waits for a download, and also the delay before a failed one is retried
 
 
 class StillDownloading(InputError):
@@ -34,9 +34,9 @@ class _Download(threading.Thread):
 
 
 def wait(notice: str, fetch: Callable[[], object], model: str = "") -> None:
-    """Raises InputError if the download has failed, or is not yet done. Calls with the same notice share one.
+    """Start the download and wait briefly for it. Raise InputError if it has failed or is still running.
 
-    `model` is the hub's name for what is fetched, unless that is a summarizer's encoder.
+    Calls with the same notice share one download. `model` is its name on the hub, or empty for a summarizer's encoder.
     """
     download = _start(notice, fetch)
     with st.spinner(literal(notice)):

@@ -28,14 +28,14 @@ def offered_systems() -> list[str]:
 
 
 def system(name: str) -> System | None:
-    """None, once the reason is shown, if it can't be loaded."""
+    """Load an offered system. If loading fails, show the reason and return None."""
     if name not in offered_systems():
         return None
     return _ready(name, name.removeprefix("hf:"), partial(load_system, name, EvalSettings()))
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
-    """Without those that can't be loaded, once the reason is shown."""
+    """Load the named metrics. Any that can't be loaded is left out, and the reason is shown."""
     asked = (METRICS[name]() for name in names)
     return [
         metric
@@ -45,7 +45,7 @@ def metrics(names: Sequence[str]) -> list[Metric]:
 
 
 def _ready(name: str, model: str, load: Callable[[], Loaded]) -> Loaded | None:
-    """`model` is the name on the hub of what it runs, if anything."""
+    """Return `load()`, or show the error and return None. `model` is the hub model that it needs, if any."""
     try:
         if notice := model and hub.download_notice(model):
             encoder_download.wait(notice, load, model)

@@ -35,7 +35,7 @@ def begin_page(title: str, purpose: str) -> None:
 
 
 def tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
-    """Only the open tab's view is run."""
+    """Draw the tabs, and run only the open tab's view."""
     for tab, show in zip(st.tabs(list(views), on_change="rerun", key=key), views.values(), strict=True):
         if tab.open:
             with tab:

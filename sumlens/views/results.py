@@ -30,17 +30,17 @@ class Request:
     ratio: float | None = None
     query: str | None = None
     by_section: bool = False
-    keeps_apart: bool = False  # whether several documents in the text are summarized as several
+    keeps_apart: bool = False  # whether to treat the text's named documents as separate, not as one text
 
 
 @dataclass(frozen=True)
 class Result:
     summary: Summary
-    seconds: float  # in the model, once the text is split
+    seconds: float  # the model's time, without splitting the text
 
 
 def sources() -> dict[str, str | Path]:
-    """What to load for each name on offer. The oracle is not one, since it needs a reference."""
+    """Map each name on offer to what to load. The oracle is left out, since it needs a reference."""
     found: dict[str, str | Path] = {name: name for name in summarizers.available() if name != "oracle"}
     if folder := os.environ.get(CHECKPOINTS_VARIABLE):
         found |= {f"{name} (yours)": path for name, path in checkpoints_in(Path(folder)).items()}
@@ -48,7 +48,7 @@ def sources() -> dict[str, str | Path]:
 
 
 def model(name: str) -> Summarizer:
-    """Loaded and ready, with a notice on the page while it downloads anything. Raises InputError if it can't be."""
+    """Load and warm up a model, with a notice during any download. Raise InputError if it can't be loaded."""
     with st.spinner(literal(f"Loading {name}…")):
         loaded = _load(name)
         if notice := loaded.download_notice():
@@ -58,7 +58,7 @@ def model(name: str) -> Summarizer:
 
 
 def summarize(name: str, request: Request, reference: str | None = None) -> Result | None:
-    """None, once the reason is shown, if the model or the text can't be used."""
+    """Return the cached summary, or show the error and return None if the model or the text can't be used."""
     try:
         model(name)
         return (_long if len(request.text) > _LONG_TEXT else _short)(name, request, reference)
@@ -94,7 +94,7 @@ def document(request: Request) -> Document:
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
 def _split(text: str, keeps_apart: bool) -> Document:
-    """Once for all the models on a page, and for every question."""
+    """Split the text into sentences, once for all the models on a page and for every question."""
     return documents.split(text) if keeps_apart else Document.from_text(text)
 
 
@@ -105,6 +105,6 @@ def _load(name: str) -> Summarizer:
 
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _warm_up(name: str) -> None:
-    """A first call is slow, for reasons that shouldn't count in its time."""
+    """Run the model once, so that its slow first call is not counted in the time shown."""
     if "reference" not in _load(name).options:
         _load(name).summarize(_WARM_UP)

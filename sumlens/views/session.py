@@ -31,7 +31,7 @@ class _Session:
 
 
 def connect() -> None:
-    """Call once a run, before the page."""
+    """Sync the Workspace with the browser's storage. Call it once a run, before the page."""
     work, session = current(), _session()
     stored = asdict(work) | {"refusal": ""}
     component = st.components.v2.component(_COMPONENT, js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
@@ -74,7 +74,7 @@ def _take_edits(session: _Session) -> None:
 
 
 def _is_new(session: _Session, name: str, value: Any) -> bool:
-    # A message that left the browser before a box got its new text still has an old one, which must not come back.
+    # A message sent before a box got its new text still carries the old text, which must not overwrite the new.
     # If the user does type an old text again, session.js reports it.
     return (name, hash(value)) not in session.texts if name in TEXTS else value != session.shown.get(name)
 

@@ -24,7 +24,7 @@ _COLOURS = {
     "oracle": "#aa4499",
 }
 _SPARE_COLOURS = ("#44aa99", "#cc6677", "#6699cc", "#bb8855")
-# Streamlit finds links, emoji, icons and arrows after it has read escapes. An empty span inside each keeps it text.
+# Streamlit finds links, emoji, icons and arrows even in escaped text. An empty span at these points stops it.
 _SEAMS = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 
 
@@ -33,13 +33,13 @@ def colour(model: str) -> str:
 
 
 def score_range(summary: Summary) -> tuple[float, float]:
-    """What shading runs between: the lowest and highest score of the sentences that were read."""
+    """Return the range of the shading: the lowest and highest score of the sentences that were not skipped."""
     read = [score for index, score in enumerate(summary.scores) if index not in summary.skipped]
     return min(read), max(read)
 
 
 def literal(text: str) -> str:
-    """A user's text, for the Streamlit elements that read Markdown. For st.html, use html.escape."""
+    """Escape a user's text for the Streamlit elements that read Markdown. For st.html, use html.escape."""
     pieces = _SEAMS.split(" ".join(text.split()))
     return ":red[]".join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", piece) for piece in pieces)
 

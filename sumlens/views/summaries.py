@@ -61,13 +61,13 @@ def linked_list(summary: Summary) -> str:
 
 
 def pick_attributes(summary: Summary, index: int) -> str:
-    """style.css shows these as labels, which selecting and copying the text leaves out."""
+    """Return a pick's HTML attributes. style.css shows them as labels, which are left out when the text is copied."""
     return f'data-number="{index + 1}"' + " data-main-point" * (index == summary.main_point)
 
 
 def full(result: Result) -> None:
     summary = result.summary
-    if NO_MATCH in summary.notices:  # above the summary, which would otherwise pass for an answer
+    if NO_MATCH in summary.notices:  # shown first, or the summary could be mistaken for an answer
         st.warning(NO_MATCH)
     st.html(f'<div class="sl-main" id="sl-main" style="--model: {colour(summary.model)}">{linked_list(summary)}</div>')
     st.caption(

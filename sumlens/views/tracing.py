@@ -1,4 +1,4 @@
-"""A summary that was written, not picked, traced to the article: what it copies, what is new, what lacks support."""
+"""Trace an abstractive summary to the article: what it copies, what is new, and what lacks support."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -27,7 +27,7 @@ class Line(NamedTuple):
     """A sentence of the summary."""
 
     text: str
-    marks: list[int | str | None]  # for each word: the article's sentence that it was copied from, or that it is new
+    marks: list[int | str | None]  # for each word: the index of the sentence it was copied from, _NEW, or None
     sources: list[int]  # the article's sentences that have its words, best first
 
 
@@ -52,7 +52,7 @@ class Trace:
         return {line.sources[0] for line in self.lines if line.sources}
 
     def summary_html(self, anchor: str = "", support: Mapping[str, float] | None = None) -> str:
-        """With an anchor, copied words link to the list that sources_html gives for the same one."""
+        """Return the marked-up summary. With an anchor, copied words link to the list from `sources_html(anchor)`."""
 
         def wrap(mark: int | str, text: str) -> str:
             if isinstance(mark, str):
@@ -87,7 +87,7 @@ def is_flagged(line: Line, chances: Mapping[str, float]) -> bool:
 
 
 def support(metric: Metric, document: Document, traces: Sequence[Trace]) -> dict[str, float]:
-    """The chance that the article entails each sentence, if this is the metric that tells."""
+    """Return the probability that the article entails each sentence, or nothing unless the metric is Support."""
     lines = tuple(line.text for trace in traces for line in trace.lines)
     return _chances(metric, document, document.text, lines) if isinstance(metric, Support) else {}
 
@@ -100,7 +100,7 @@ def _chances(_metric: Support, _document: Document, article: str, lines: tuple[s
 def _runs(
     text: str, marks: Sequence[int | str | None], spans: Sequence[tuple[int, int]] = ()
 ) -> list[tuple[int | str | None, str]]:
-    """The whole text, escaped, in pieces. Words in a row with the same mark make one."""
+    """Split the text into escaped (mark, text) pieces. Consecutive words with the same mark form one piece."""
     pieces: list[tuple[int | str | None, str]] = []
     done = 0
     for mark, run in groupby(zip(marks, spans or word_spans(text), strict=True), key=lambda word: word[0]):

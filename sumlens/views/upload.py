@@ -1,4 +1,4 @@
-"""Files or links in place of a paste."""
+"""Read the article from uploaded files or from links."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -18,12 +18,12 @@ _MOST_LINKS = 5
 
 
 def article_upload() -> None:
-    # It takes any ending, so that read_article gives the reason for a refusal, and the page knows of it.
+    # Accept any extension, so that a refusal comes from read_article, with a reason that the page can show.
     st.file_uploader(f"Or upload files ({', '.join(SUFFIXES)})", accept_multiple_files=True, key=_key())
 
 
 def read_new() -> None:
-    """Call before the article is drawn. It is no callback, since a run that is interrupted loses its callbacks."""
+    """Read any new uploads. Call it before the article is drawn: as a callback, an interrupted run would lose it."""
     work = session.current()
     if files := st.session_state.get(_key()):
         _open(work, [(file.name, partial(read_article, file, file.name)) for file in files])
@@ -31,7 +31,7 @@ def read_new() -> None:
 
 
 def _key() -> str:
-    """The file's name stays with its article, so the uploader is emptied, which only a new key does."""
+    """Return the uploader's key, which changes after each upload to clear it. The article keeps the file's name."""
     return f"upload-{session.current().uploads}"
 
 
@@ -40,14 +40,14 @@ def links_are_on() -> bool:
 
 
 def addresses(text: str) -> list[str]:
-    """The addresses in a text that has nothing else."""
+    """Return the text's URLs if it consists only of URLs, and otherwise an empty list."""
     found = text.split() if len(text) <= _MOST_LINKS * LONGEST_NAME else []
     found = [f"https://{one}" if one.lower().startswith("www.") else one for one in found]
     return list(dict.fromkeys(found)) if all(map(is_address, found)) else []
 
 
 def offer_fetch(links: Sequence[str]) -> None:
-    """Nothing is fetched before the click."""
+    """Show a Fetch button for the links. Nothing is fetched until it is clicked."""
     if not links_are_on():
         st.info("That is a link, and this server doesn't fetch links. Paste the page's text, or upload its file.")
         return
@@ -64,7 +64,7 @@ def offer_fetch(links: Sequence[str]) -> None:
 
 
 def _open(work: Workspace, readers: Sequence[tuple[str, Callable[[], Extracted]]]) -> None:
-    """Those that can't be read are left out, with a notice. If that is all of them, the article stays."""
+    """Open the sources as the article, with a notice for each unreadable one. If all fail, keep the old article."""
     named: list[tuple[str, str]] = []
     notices: list[str] = []
     errors: list[str] = []

@@ -1,4 +1,4 @@
-"""Why wordcover chose its set: the words that it expects in a summary, and the sets that came next."""
+"""Show why wordcover chose its sentences: the words that it expects in a summary, and the runner-up sets."""
 
 from html import escape
 

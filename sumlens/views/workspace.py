@@ -27,7 +27,7 @@ class Article:
 
     @property
     def is_users_own(self) -> bool:
-        """Whether there is anything in it to lose."""
+        """Whether the article is neither empty nor an unedited sample, so that replacing it would lose work."""
         return self not in (Article(), *map(Article.sample, samples()))
 
 
@@ -70,7 +70,7 @@ class Workspace:
         return (dict(zip(TEXTS, texts, strict=True)) | self.settings)[name]
 
     def edit(self, name: str, value: Any) -> None:
-        """Take the user's change to an input. A corrected text keeps its reference and its file; a new one doesn't."""
+        """Apply the user's change to an input. An edited text keeps its reference and file; a new one doesn't."""
         if value == self.value(name):
             return
         self.refusal = ""

@@ -1,4 +1,4 @@
-"""Compare's summaries that were written, not picked: those that the user pastes, and those of abstractive models."""
+"""The Compare page's summaries that are not extracts: those that the user pastes, and those of abstractive models."""
 
 import re
 import time

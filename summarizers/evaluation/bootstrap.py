@@ -16,5 +16,5 @@ def resampled_means(scores: NDArray[np.floating]) -> NDArray[np.floating]:
 
 
 def interval(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    """The 95% percentile interval of each column's mean, as (column, 2). Give it differences for a paired one."""
+    """Return the 95% percentile interval of each column's mean, as (column, 2). For a paired one, pass differences."""
     return np.percentile(resampled_means(scores), [2.5, 97.5], axis=0).T

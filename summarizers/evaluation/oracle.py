@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from summarizers.text.tokens import stems
 
 LONGEST_ORACLE = 5  # sentences, unless the reference has more
-LONGEST_REFERENCE = 10_000  # characters; the oracle and ROUGE-Lsum take its length times the article's
+LONGEST_REFERENCE = 10_000  # characters; the oracle's and ROUGE-Lsum's cost is this length times the article's
 
 
 class _Overlap:
@@ -32,7 +32,7 @@ class _Overlap:
 
 class Oracle:
     def __init__(self, sentences: Sequence[Sequence[str]], reference: Sequence[Sequence[str]]) -> None:
-        """Both are given as sentences of tokens."""
+        """The article and the reference are each a list of tokenized sentences."""
         self._sentences = [stems(sentence) for sentence in sentences]
         self._reference = [stems(sentence) for sentence in reference]
         whole = [word for sentence in self._reference for word in sentence]
@@ -44,7 +44,7 @@ class Oracle:
         return np.mean([overlap.f1_with(picks) for overlap in self.overlaps], 0)
 
     def picks(self) -> list[int]:
-        """At least one sentence, in the order chosen, for as long as the score rises."""
+        """Add sentences greedily while the score rises, and return them in the order chosen. There is at least one."""
         picks: list[int] = []
         best = -1.0
         while len(picks) < max(LONGEST_ORACLE, len(self._reference)):
@@ -57,7 +57,7 @@ class Oracle:
         return picks
 
     def precisions(self) -> NDArray[np.float64]:
-        """(sentence, reference sentence): ROUGE-1 precision."""
+        """Return each sentence's ROUGE-1 precision against each reference sentence: (sentence, reference sentence)."""
         unigrams = self.overlaps[0]
         wanted = _Overlap(self._reference, [word for sentence in self._reference for word in sentence]).counts
         return np.minimum(unigrams.counts[:, None], wanted).sum(-1) / np.maximum(unigrams.lengths[:, None], 1)

@@ -25,18 +25,18 @@ def pick_places(summary: Summary) -> tuple[list[int], int]:
 
 
 def shares(places: Sequence[int], sentences: int) -> NDArray[np.floating]:
-    """The share of these picks that lies in each part. It sums to 1."""
+    """Return the share of the picks in each of BINS equal parts of the article. The shares sum to 1."""
     edges = np.linspace(0, sentences, BINS + 1)
     return np.diff(np.clip(edges - np.array(places)[:, None], 0, 1)).mean(0)
 
 
 def first_fifth(parts: Sequence[float]) -> float:
-    """From the share of picks in each part. Unlike PosBias, it is not biased by the number of articles."""
+    """Sum the shares of the article's first fifth. Unlike PosBias, this is not biased by the number of articles."""
     return sum(parts[: BINS // 5])
 
 
 def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
-    """From the shares of each article's first pick, as (article, part): PosBias, and the ends of its 95% interval.
+    """Return PosBias and the ends of its 95% interval, given the shares of each first pick as (article, part).
 
     A resample has fewer distinct articles and so a lower entropy. The interval is moved up by that mean shortfall.
     """
@@ -47,19 +47,19 @@ def pos_bias(first_shares: NDArray[np.floating]) -> tuple[float, float, float]:
 
 
 def _entropy(parts: NDArray[np.floating]) -> NDArray[np.floating]:
-    """Over the last axis, in nats."""
+    """Return the entropy over the last axis, in nats."""
     return (parts * np.log(1 / np.where(parts > 0, parts, 1))).sum(-1)
 
 
 class Probe(NamedTuple):
-    """Numbered as in the original document."""
+    """A model's picks and scores, by each sentence's index in the original document."""
 
     picks: list[int]
     scores: dict[int, float]
 
 
 def probe(model: Summarizer, document: Document, order: Sequence[int], sentences: int, **options: Any) -> Probe:
-    """The model reads just these sentences, in this order. They are not joined and split again."""
+    """Run the model on just the sentences in `order`, in that order, without joining and splitting them again."""
     moved = replace(document, sentences=tuple(document.sentences[index] for index in order))
     summary = model.summarize(moved, sentences, skip_boilerplate=False, **options)
     return Probe(sorted(order[index] for index in summary.indices), dict(zip(order, summary.scores, strict=True)))

@@ -26,7 +26,7 @@ class Original:
     tables: dict[str, dict[str, dict[str, list[float]]]]
 
     def beside(self, key: str, rows: Sequence[Row]) -> list[Row]:
-        """The rows of our table of that key, with the paper's figures where it has any. Those start with published_."""
+        """Add the paper's figures to the rows of our table `key`, under keys that start with published_."""
         if key == "claims":
             return [row | {"published_difference": self.claims.get(row["claim"])} for row in rows]
         found = (self.tables.get(key, {}).get(row["corpus"], {}).get(row["model"], []) for row in rows)
@@ -45,12 +45,12 @@ def published() -> list[Paper]:
 
 
 def originals() -> dict[str, Original]:
-    """By experiment."""
+    """Return the papers' tables, keyed by the name of the experiment that rebuilds each."""
     return {name: Original(**values) for name, values in _read()["experiments"].items()}
 
 
 def beside(main: Results) -> list[Row]:
-    """Our rows that a paper has a figure for, at the same sentence count. Its keys start with published_."""
+    """Return our rows that a paper has figures for at the same sentence count, with those added as published_*."""
     scores = main.tables["scores"].rows
     ours = {(row["model"], row["sentences"]): row for row in scores if row["corpus"] == scores[0]["corpus"]}
     training = {row["model"]: row["training"] for row in main.tables["models"].rows} | {"oracle": 0}

@@ -1,4 +1,4 @@
-"""The reader's measures: what a summary has, by people's annotations of its document."""
+"""Measure what a summary gives a reader, using people's annotations of its document."""
 
 import gzip
 import json
@@ -14,7 +14,7 @@ class Mention(NamedTuple):
     start: int  # in the document's text
     end: int
     entity: int
-    is_pronoun: bool  # of the third person
+    is_pronoun: bool  # third-person pronouns only
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Annotated:
 
 
 class ReaderScores(NamedTuple):
-    """In percent, but for the words."""
+    """All are percentages, except `words`, which is a count."""
 
     main_point: float
     stray_pronouns: float
@@ -35,7 +35,7 @@ class ReaderScores(NamedTuple):
 
 
 def read_annotated(path: Path) -> list[Annotated]:
-    """From gzipped JSON Lines with `article`, `main_point`, `mentions` and `salience`."""
+    """Read gzipped JSON Lines whose rows have `article`, `main_point`, `mentions` and `salience`."""
     try:
         with gzip.open(path) as lines:
             return [
@@ -70,5 +70,5 @@ def reader_scores(summary: Summary, document: Annotated) -> ReaderScores:
 
 
 def _first_names(mentions: list[Mention]) -> dict[int, int]:
-    """Where each entity is first mentioned by other than a pronoun."""
+    """Return the offset of each entity's first mention that is not a pronoun."""
     return {one.entity: one.start for one in sorted(mentions, reverse=True) if not one.is_pronoun}

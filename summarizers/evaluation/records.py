@@ -1,4 +1,4 @@
-"""The one way from articles to figures: systems summarize a batch, metrics score it, and each summary gets a record."""
+"""The pipeline behind every evaluation: systems summarize a batch, metrics score it, and each summary gets a record."""
 
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -17,16 +17,16 @@ class Record(NamedTuple):
 
     scores: dict[str, float]  # by the metrics' keys
     lengths: list[int]  # of each sentence, in the order picked
-    picks: list[int]  # the document's sentences, in that order; none for a summary that was written
-    places: list[int]  # the same, counted among the sentences that were read
-    sentences: int  # that were read
+    picks: list[int]  # sentence indices in the document, in the order picked; empty unless extractive
+    places: list[int]  # the picks' indices among the sentences that were not skipped
+    sentences: int  # how many sentences were not skipped
     words: int  # of the summary as it is shown
     text: str = ""
-    words_read: int | None = None  # where the system had to cut the article
+    words_read: int | None = None  # set only if the system had to truncate the article
 
     @classmethod
     def of(cls, output: Output) -> "Record":
-        """As yet without scores."""
+        """Make a record of the output, with no scores yet."""
         text, picked, size = output.text, output.picked, len(output.text.split())
         if picked is None:
             lengths = [len(words(tokens)) for tokens in summary_tokens(text)]
@@ -44,7 +44,7 @@ class Batch:
         self._scores: dict[tuple[int, str, str], dict[str, float]] = {}
 
     def records(self, systems: Sequence[System], metrics: Sequence[Metric]) -> list[list[Record]]:
-        """(system, article)"""
+        """Summarize and score the batch. The records are indexed [system][article]."""
         return self.scored([self.summarize(system) for system in systems], metrics)
 
     def summarize(self, system: System) -> list[Record]:
@@ -55,7 +55,7 @@ class Batch:
         return [self._made[key] for key in keys]
 
     def scored(self, records: Sequence[Sequence[Record]], metrics: Sequence[Metric]) -> list[list[Record]]:
-        """Records, as (system, article), with the scores that they lacked. An article's are scored together."""
+        """Add missing scores to records indexed [system][article]. Each article's summaries are scored together."""
         found = [list(own) for own in records]
         for metric in metrics:
             signature = metric.signature
@@ -72,5 +72,5 @@ class Batch:
 
 
 def pick_lengths(summary: Summary) -> list[int]:
-    """In the order picked. Words are counted as ROUGE counts them, so tokenized and ordinary text agree."""
+    """Return each pick's word count, in the order picked. It counts as ROUGE does, so tokenized and raw text agree."""
     return [len(words(summary.document.sentences[step.index].tokens)) for step in summary.steps]

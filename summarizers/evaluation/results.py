@@ -20,7 +20,7 @@ Row = dict[str, Any]
 @dataclass(frozen=True)
 class Column:
     label: str
-    digits: int | None = None  # to show after the point; none for text and counts
+    digits: int | None = None  # decimal places to show; None for text and counts
     signed: bool = False  # a difference, shown with its sign
 
 
@@ -78,7 +78,7 @@ def write_results(results: Results, folder: Path) -> Path:
 
 
 def _layout(value: object, depth: int = 0) -> str:
-    """JSON with a line for each row and column, which keeps the file small and its changes readable."""
+    """Format JSON with a line for each row and column, which keeps the file small and its diffs readable."""
     inner, outer = "\n" + " " * (depth + 1), "\n" + " " * depth
     if isinstance(value, dict) and depth < 4 and value:
         items = (f"{inner}{json.dumps(key)}: {_layout(item, depth + 1)}" for key, item in value.items())
@@ -89,7 +89,7 @@ def _layout(value: object, depth: int = 0) -> str:
 
 
 def checkpoint_hash(folder: Path) -> str:
-    """Of the weights, the vocabulary and the config."""
+    """Hash a checkpoint's weights, vocabulary and config."""
     card = read_card(folder)
     hashes = {file: card["sha256"][file] for file in (WEIGHTS, VOCABULARY)}
     return hashlib.sha256(json.dumps([hashes, card["config"]], sort_keys=True).encode()).hexdigest()[:16]

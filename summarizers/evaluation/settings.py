@@ -13,12 +13,12 @@ from summarizers.text.document import TEXT_VERSION, Document
 
 @dataclass(frozen=True)
 class SentenceCounts:
-    default: int | None = None  # none, with no domains either, leaves it to each model
+    default: int | None = None  # if None and by_domain is empty, each model chooses its length
     by_domain: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, text: str | None) -> "SentenceCounts":
-        """From "3", "cnn=2,dailymail=3" or "3,cnn=2"."""
+        """Parse "3", "cnn=2,dailymail=3" or "3,cnn=2"."""
         if text is None:
             return cls()
         counts = {}
@@ -46,15 +46,15 @@ class EvalSettings:
     skip_boilerplate: bool = True
     block_trigrams: bool = False
     byte_limit: int | None = None  # ROUGE is recall on that many bytes, in place of F1
-    mean_of_references: bool = False  # in place of the best
-    words: int | None = None  # this or a ratio is a length in place of the counts
+    mean_of_references: bool = False  # average over the references, instead of taking the best
+    words: int | None = None  # `words` or `ratio` sets the length instead of `counts`
     ratio: float | None = None
     query: str | None = None
 
     def summarize_many(
         self, model: Summarizer, articles: Sequence[Article], documents: Sequence[Document]
     ) -> list[Summary]:
-        """Only a model that asks for the reference, the oracle, is shown it."""
+        """Summarize the articles. The reference is passed only to a model that asks for it: the oracle."""
         counts = list(map(self.counts.of, articles))
         options: dict[str, Any] = {"skip_boilerplate": self.skip_boilerplate, "block_trigrams": self.block_trigrams}
         options |= self._requests

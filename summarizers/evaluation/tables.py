@@ -24,7 +24,7 @@ _CORPUS, _COUNT = {"corpus": Column("Corpus")}, {"sentences": Column("Sentences 
 
 @dataclass(frozen=True)
 class Run:
-    """Models on the same articles, at one length."""
+    """Several models' records for the same articles, at one summary length."""
 
     corpus: str
     sentences: str  # the length asked for, as tables show it
@@ -39,17 +39,17 @@ class Run:
         return self.where([article.domain == domain for article in self.articles], corpus)
 
     def picked(self) -> dict[str, Sequence[Record]]:
-        """Without the systems that write their own sentences."""
+        """Return the records of the extractive systems only."""
         return {model: records for model, records in self.records.items() if records[0].picks}
 
 
 def estimates(keys: Iterable[str], table: ArrayLike) -> Row:
-    """The mean of each column of (article, key), with its interval."""
+    """Return the mean and 95% interval of each column of an (article, key) table."""
     return _several_estimates(list(keys), [table])[0]
 
 
 def _several_estimates(keys: Sequence[str], parts: Sequence[ArrayLike]) -> list[Row]:
-    """For values of the same articles, which share one resampling."""
+    """Compute `estimates` for several tables over the same articles, with one shared resampling."""
     table = np.hstack(parts, dtype=float)
     rows: list[Row] = [{} for _ in parts]
     for (row, key), mean, ends in zip(product(rows, keys), table.mean(0), bootstrap.interval(table), strict=True):
@@ -68,7 +68,10 @@ def _mean(counts: Iterable[int]) -> float:
 def scores(
     runs: Iterable[Run], metrics: Sequence[Metric | type[Metric]] = (Rouge,), against: str = "lead", label: str = "Lead"
 ) -> Table:
-    """Each run needs the system that differences are taken against, which the columns call `label`."""
+    """Tabulate the scores and their paired differences from the system `against`.
+
+    Each run needs that system. The columns call it `label`.
+    """
     plain = columns_of(metrics)
     gains = {f"{key}_gain": Column(f"{one.label} over {label}", one.digits, True) for key, one in plain.items()}
     rows = []
@@ -92,7 +95,7 @@ def scores(
 
 
 def values(records: Iterable[Record], keys: Collection[str]) -> NDArray[np.float64]:
-    """(record, key)"""
+    """Return the scores as a (record, key) array."""
     return np.array([[record.scores[key] for key in keys] for record in records])
 
 
@@ -102,7 +105,7 @@ def difference(records: Sequence[Record], others: Sequence[Record]) -> Row:
 
 
 def corpora(runs: Iterable[Run]) -> Table:
-    """Each run needs the oracle."""
+    """Tabulate each corpus's size and PosBias. Each run needs the oracle."""
     rows = [
         {
             "corpus": run.corpus,

@@ -50,7 +50,7 @@ class Tracer:
         return stem(word) not in self._uses
 
     def fragments(self, summary: Sequence[str]) -> Iterator[Fragment]:
-        """From the summary's start, the longest run each time (Grusky et al. 2018, section 4.1)."""
+        """Yield the extractive fragments: greedily, the longest shared run each time (Grusky et al. 2018, 4.1)."""
         spelled, start = self._spell(summary), 0
         while start < len(spelled):
             source = length = 0

@@ -1,4 +1,4 @@
-"""An abstractive model beside wordcover and Lead, by every metric and in time."""
+"""Compare an abstractive model with wordcover and Lead, on every metric and on speed."""
 
 from dataclasses import replace
 from functools import partial

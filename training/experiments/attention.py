@@ -1,4 +1,4 @@
-"""What the shipped DeepChannels' heatmaps show of reference summaries, as in Shi et al.'s Figures 3 and 4."""
+"""Measure the shipped DeepChannel models' attention to reference summaries, as in Shi et al.'s Figures 3 and 4."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -22,8 +22,8 @@ _MODELS = ("deepchannel", "deepchannel-nopenalty")
 
 class Weighed(NamedTuple):
     own: Salience  # of the article's reference
-    other: Salience  # of the next article's
-    sources: list[int]  # a row for each column of `own`
+    other: Salience  # of the next article's reference
+    sources: list[int]  # for each reference sentence, the row in `own` of the sentence that matches it best
 
 
 def auc(values: np.ndarray, sources: list[int]) -> float:

@@ -10,7 +10,7 @@ from training.experiments import corpora
 from training.experiments.corpora import HeldOut
 from training.experiments.lab import Lab, job, news_parts
 
-SAMPLE = 2000  # articles, but for the paper preset, which takes all
+SAMPLE = 2000  # articles; the paper preset takes all
 
 
 def position_bias(lab: Lab) -> dict[str, Table]:
@@ -20,7 +20,7 @@ def position_bias(lab: Lab) -> dict[str, Table]:
 
 
 def position_genres(lab: Lab) -> dict[str, Table]:
-    """The same tables for more kinds of text. Only the baselines run, so a new checkpoint does not outdate them."""
+    """Measure positional bias in more genres. Only baselines run, so a new checkpoint doesn't outdate the tables."""
     runs = []
     for corpus in other_corpora(lab):
         settings, length = EvalSettings(SentenceCounts(corpus.sentences)), str(corpus.sentences)
@@ -42,7 +42,7 @@ def sentence_length(lab: Lab) -> dict[str, Table]:
 
 
 def _at_six(lab: Lab) -> tables.Run:
-    """Six sentences of each article that has as many."""
+    """Extract six sentences with every model, keeping only the articles that have at least six."""
     lengths = {str(SENTENCES): lab.jobs(SentenceCounts(SENTENCES))}
     (run,) = lab.run(lab.news, lengths, None if lab.preset == "paper" else SAMPLE).values()
     if not any(keep := [record.sentences >= SENTENCES for record in run.records["lead"]]):

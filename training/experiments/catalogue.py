@@ -47,12 +47,12 @@ class Experiment(NamedTuple):
     title: str
     measure: Callable[[Lab], dict[str, Table]]
     needs: tuple[str, ...] = ()
-    every_model: bool = False  # it has rows for each shipped model, which can be measured apart
-    in_all: bool = True  # otherwise it runs only when it is named
+    every_model: bool = False  # it has rows for each shipped model, which can be measured separately
+    in_all: bool = True  # whether `all` includes it; if not, it runs only when named
 
     @property
     def trains(self) -> bool:
-        """Otherwise it measures the shipped checkpoints."""
+        """Whether the experiment trains models. If not, it measures the shipped checkpoints."""
         return TRAIN in self.needs
 
 

@@ -75,7 +75,7 @@ def _hundredth(lab: Lab) -> int:
 
 
 def _trial(lab: Lab, model: str, size: int | None = None, **variable: object) -> Trial:
-    """On that many articles; or else on a hundredth of the corpus, and at the paper's size on all of it."""
+    """Return a trial on `size` articles: by default a hundredth of the corpus, or all of it at the paper preset."""
     if lab.preset == "paper":
         return Trial(model, lab.news.folder, {}, {"train_limit": size, **variable})
     trial = with_train_size(lab, model, size or _hundredth(lab))
@@ -84,7 +84,10 @@ def _trial(lab: Lab, model: str, size: int | None = None, **variable: object) ->
 
 
 def _authors_trial(lab: Lab) -> Trial | None:
-    """It needs word vectors from a file, so it is run when one is named. The paper preset has only that recipe."""
+    """Return a short trial of the authors' recipe, if --set names the GloVe file that it needs.
+
+    The paper preset gets None, since it already uses that recipe.
+    """
     if lab.preset == "paper" or not lab.trials.overrides.get("glove"):
         return None
     shorter = {"epochs": 1.0, "validations": 1, "valid_limit": 30} if lab.preset == "quick" else {}
@@ -92,7 +95,7 @@ def _authors_trial(lab: Lab) -> Trial | None:
 
 
 def _comparison(lab: Lab, trials: Mapping[str, Trial], judged: str) -> tuple[Comparison, Run]:
-    """With the controls for the trial of that label, and its run on news."""
+    """Return the comparison of the trials, with the controls for trial `judged`, and its run on CNN/DailyMail."""
     comparison = Comparison(lab, trials, controls(lab, trials[judged]))
     return comparison, comparison.runs(lab.news, at(3), most=_TEST_ARTICLES)[0]
 
@@ -100,7 +103,7 @@ def _comparison(lab: Lab, trials: Mapping[str, Trial], judged: str) -> tuple[Com
 def _verdict(
     claim: Claim, measure: str, corpora: Sequence[Values], news: Run, model: str, spread: Callable[[], float]
 ) -> Row:
-    """The seed spread takes more training, so it is measured only if the model beats the controls on news."""
+    """Judge the claim if the model beats the controls on news. Only then is the costly seed spread measured."""
     if claims.beats(model, [RANDOM, UNTRAINED], ROUGE1.values(news)):
         return judge(claim, measure, corpora, spread())
     return claims.not_tested(claim, measure, corpora)
@@ -112,7 +115,7 @@ def _news_spread(lab: Lab, models: Sequence[str], measure: Measure) -> float:
 
 
 def data_efficiency(lab: Lab) -> dict[str, Table]:
-    """Table 4. Only the paper preset has its tenth of the corpus."""
+    """Rebuild Table 4. Only the paper preset also trains on a tenth of the corpus."""
     hundredth = _hundredth(lab)
     sizes = {"hundredth": hundredth} | ({"tenth": training_size(lab.news, _TENTH)} if lab.preset == "paper" else {})
 
@@ -155,7 +158,7 @@ def _as_the_authors_score(comparison: Comparison, lab: Lab, folder: Path) -> Tab
 
 
 def out_of_domain(lab: Lab) -> dict[str, Table]:
-    """Table 3. Below the paper's size, the models are those of data-efficiency's verdicts."""
+    """Rebuild Table 3. Except at the paper preset, it uses the models that data-efficiency's verdicts rest on."""
     trials = {model: _trial(lab, model) for model in _MODELS}
     comparison, news = _comparison(lab, trials | {CHANNEL: _authors_trial(lab) or trials[CHANNEL]}, CHANNEL)
     recalls = {
@@ -186,7 +189,7 @@ def out_of_domain(lab: Lab) -> dict[str, Table]:
 
 
 def penalty(lab: Lab) -> dict[str, Table]:
-    """Table 6, and Figures 3 and 4 over many articles."""
+    """Rebuild Table 6, and measure what Figures 3 and 4 show over many articles."""
     trials = {f"α={alpha}": _trial(lab, CHANNEL, penalty=alpha) for alpha in _ALPHAS}
     none, chosen, _, most = trials
     comparison, run = _comparison(lab, trials, chosen)
@@ -229,7 +232,7 @@ def penalty(lab: Lab) -> dict[str, Table]:
 
 
 def _weighed(lab: Lab, folder: Path) -> np.ndarray:
-    """(article, column of _ATTENTION)."""
+    """Return the checkpoint's attention statistics, as (article, column of _ATTENTION)."""
     model = registry.load(folder, lab.trials.device)
     articles = lab.news.articles[: 50 if lab.preset == "quick" else _HEATMAPS]
     found = (model.salience(article.text, article.references[0]) for article in articles)

@@ -34,9 +34,9 @@ REP3 = Measure("REP-3, in percent", lambda record: 100 * record.scores["repetiti
 
 @dataclass(frozen=True)
 class Claim:
-    """That the mean of the `above` models exceeds the mean of those `below`."""
+    """A claim that the mean score of the `above` models exceeds that of the `below` models."""
 
-    key: str  # under which published.toml has the paper's own difference
+    key: str  # the key of the paper's own difference in published.toml
     text: str
     above: Sequence[str]
     below: Sequence[str]
@@ -51,10 +51,10 @@ class Claim:
 def judge(
     claim: Claim, measure: str, corpora: Sequence[Values], spread: float, shares: Sequence[float] | None = None
 ) -> Row:
-    """Corpora count alike, unless `shares` weighs them. `spread` is what the seed alone does to the measure."""
+    """Return the claim's row and verdict. Corpora weigh equally unless `shares` is given. `spread` is seed noise."""
     even = [1 / len(corpora)] * len(corpora)
     difference = _difference(claim.weights, corpora, shares or even)
-    # A difference of differences gathers more models' luck than a plain one. An average gets no discount.
+    # A difference of differences has more seed noise, so its bar is higher. Averaging models never lowers the bar.
     bar = spread * max(1, math.hypot(*claim.weights.values()) / math.sqrt(2))
     found = verdict(*difference, bar)
     at_lead = (
@@ -73,12 +73,12 @@ def judge(
 
 
 def beats(model: str, controls: Iterable[str], values: Values) -> bool:
-    """Whether its paired interval is above each of them."""
+    """Whether the model's paired 95% interval against each control lies above zero."""
     return all(_difference({model: 1, control: -1}, [values], [1])[1] > 0 for control in controls)
 
 
 def not_tested(claim: Claim, measure: str, corpora: Sequence[Values]) -> Row:
-    """The difference, for a claim whose model has learned too little for it to say anything."""
+    """Return a claim's row with the verdict "not tested", for a model that has learned too little to judge."""
     return judge(claim, measure, corpora, 0) | {"spread": None, "verdict": NOT_TESTED, "note": AT_CONTROLS}
 
 
@@ -96,7 +96,7 @@ def verdict(difference: float, low: float, high: float, spread: float) -> str:
 def _difference(
     weights: Mapping[str, float], corpora: Sequence[Values], shares: Sequence[float]
 ) -> tuple[float, float, float]:
-    """With its paired 95% interval. Articles are resampled within each corpus."""
+    """Return the weighted difference and its paired 95% interval. Articles are resampled within each corpus."""
     parts = [
         share * np.sum([weight * np.array(values[model]) for model, weight in weights.items()], 0)
         for values, share in zip(corpora, shares, strict=True)

@@ -1,4 +1,4 @@
-"""Models that an experiment trains, scored beside Lead on the same articles, and the tables that say so."""
+"""Train an experiment's models, score them beside Lead on the same articles, and tabulate the results."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ def zhong_lengths(lab: Lab) -> Lengths:
 
 class Comparison:
     def __init__(self, lab: Lab, trials: Mapping[str, Trial], controls: Models | None = None) -> None:
-        """It trains them, unless that has been done. The keys name them in tables."""
+        """Train the trials that are not yet cached. The keys of `trials` are their labels in tables."""
         self._lab, self._trials, self._controls = lab, trials, dict(controls or {})
         self.folders = dict(zip(trials, lab.trials.trained(trials.values()), strict=True))
         self.cards = {label: read_card(folder) for label, folder in self.folders.items()}
@@ -47,7 +47,7 @@ class Comparison:
         most: int | None = None,
         scorer: Rouge | None = None,
     ) -> list[Run]:
-        """One for each length. `scorer` takes the place of the usual ROUGE."""
+        """Score the models on the corpus, and return a run for each length. `scorer` replaces the usual ROUGE."""
         lab = self._lab
         models = {name: (registry.load(name), name) for name in baselines} | self._controls
         for label, folder in self.folders.items():
@@ -81,7 +81,7 @@ class Comparison:
         return sum(corpus["train"] for corpus in self.cards[label]["data"]) if label in self.cards else 0
 
     def training(self) -> Table:
-        """This also notes their data for the results file."""
+        """Tabulate how each model was trained, and record its training data for the results file."""
         rows: list[Row] = []
         for label, trial in self._trials.items():
             card, corpus = self.cards[label], trial.corpus.name

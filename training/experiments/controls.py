@@ -25,7 +25,7 @@ SEEDS = 8  # an untrained network's score swings by several points with its seed
 
 
 class RandomPicks(Summarizer):
-    """Its draws follow from the text, so an article always gets the same picks."""
+    """Pick sentences at random, seeded by the text, so that an article always gets the same picks."""
 
     name = RANDOM
 
@@ -43,7 +43,7 @@ def controls(lab: Lab, trial: Trial) -> dict[str, tuple[Summarizer, str]]:
 
 
 def _best_untrained(lab: Lab, trial: Trial) -> Path:
-    """The trial's network around the same frozen word vectors, from the seed that does best on its validation data."""
+    """Save the untrained network that validates best of SEEDS seeds, with the trial's frozen word vectors."""
     plan, (trained,) = lab.trials.plan(trial), lab.trials.trained([trial])
     folder = cache_folder("untrained", checkpoint_hash(trained), SEEDS)
     if folder.exists():

@@ -27,11 +27,11 @@ _PAPERS_LOSS: Values = {"rouge_weight": 0.0, "ranking_weight": 0.0, "contrast": 
 _PAPERS_LOSS |= {"covered_weight": 0.0, "alignment_weight": 0.0, "penalty": 0.001}
 _CHANNEL: Values = {"embedding_size": 64, "word_means": False}  # the same word vectors as the others
 _BERT: Values = {"keep_words": False, "similarities": False, "bert_context": "article"}
-# The whole pointer learns, at about the paper's rate. Its new stop starts from nothing, and so learns faster.
+# RL trains the whole pointer at about the paper's rate. The new stop action starts untrained, so its rate is higher.
 _REINFORCED: Values = {"sees_repeats": False, "inherited_rate": 0.02}
 # Other domains have few articles, and some have long ones.
 _DOMAIN: Values = {"max_sentences": 100, "positions": 100, "batch_size": 8, "embedding_rate": 1.0, "validations": 3}
-_DOMAIN_ARTICLES, _MOST_DOMAIN_EPOCHS = 2400, 8  # articles seen in all, counting each epoch's
+_DOMAIN_ARTICLES, _MOST_DOMAIN_EPOCHS = 2400, 8  # _DOMAIN_ARTICLES is summed over all epochs
 
 
 def on_news(lab: Lab, model: str, **variable: object) -> Trial:
@@ -39,7 +39,7 @@ def on_news(lab: Lab, model: str, **variable: object) -> Trial:
 
 
 def with_paper_loss(lab: Lab, model: str, **variable: object) -> Trial:
-    """On news, with nothing but its paper's loss."""
+    """Return a trial on CNN/DailyMail that uses only the loss in the model's paper."""
     start = with_paper_loss(lab, model.removesuffix("-rl"), **variable) if model.endswith("-rl") else None
     return Trial(model, lab.news.folder, _setup(lab, model, _PAPERS_LOSS), variable, start)
 
@@ -53,14 +53,14 @@ def in_domain(lab: Lab, model: str, corpus: HeldOut, **variable: object) -> Tria
 
 
 def with_train_size(lab: Lab, model: str, articles: int) -> Trial:
-    """The fewer the articles, the more passes over them, so that each size has steps enough. Validation picks one."""
+    """Return a trial on that many articles. Fewer get more epochs, for enough steps; validation picks the best."""
     trial = with_paper_loss(lab, model, train_limit=articles)
     amount = {"epochs": max(1.0, round(2 * math.sqrt(2871 / articles)))} if lab.preset == "cpu" else {}
     return replace(trial, setup=trial.setup | amount)
 
 
 def training_size(corpus: HeldOut, most: int) -> int:
-    """To train on."""
+    """Return how many of the corpus's articles there are to train on, up to `most`."""
     return len(TrainingData([Corpus.at(corpus.folder)], most, 1))
 
 

@@ -57,7 +57,7 @@ def domains(lab: Lab) -> dict[str, Table]:
 
 
 def _edges(runs: Sequence[Run]) -> Table:
-    """Figure 1b."""
+    """Tabulate the pointers' gain over the SeqLabs in each domain, with its PosBias (Figure 1b)."""
 
     def mean(run: Run, models: Sequence[str]) -> np.ndarray:
         return np.mean([tables.values(run.records[model], ROUGE_KEYS) for model in models], 0)
@@ -77,13 +77,16 @@ def _edges(runs: Sequence[Run]) -> Table:
 
 
 def _halves(corpora: Sequence[Row]) -> list[float]:
-    """Shares that take the mean of the half with the lower PosBias from the mean of the half with the higher."""
+    """Return corpus weights that give the mean of the higher-PosBias half minus the mean of the lower half."""
     ranks = np.argsort(np.argsort([corpus["pos_bias"] for corpus in corpora]))
     return list(np.sign(ranks - ranks.mean()) / (len(ranks) // 2))
 
 
 def _with_the_papers_loss(lab: Lab) -> list[Row]:
-    """The two LSTMs, over every seed's run. A ROUGE term would teach SeqLab, too, to avoid repeats."""
+    """Judge lstm-pointer against Lead and lstm-seqlab, over all seeds, with only the paper's loss.
+
+    A ROUGE term in the loss would teach SeqLab, too, to avoid repeats.
+    """
     pair = POINTERS[0], SEQLABS[0]
     comparison, (pointers, seqlabs) = seeds.reruns(lab, pair, with_paper_loss), map(seeds.labels, pair)
 

@@ -26,7 +26,7 @@ Jobs = Mapping[str, Job]  # by model
 
 
 def job(model: Summarizer, identity: str, settings: EvalSettings, scorer: Rouge | None = None) -> Job:
-    """`identity` is a checkpoint's hash, or a baseline's name."""
+    """Return the job that scores a model. `identity` is a checkpoint's hash, or a baseline's name."""
     return system_job(Extractive(model, settings), identity, settings, scorer)
 
 
@@ -43,7 +43,7 @@ class Lab:
         self.trials = Trials(preset, device, overrides)
         self.glove = self.trials.overrides.get("glove") or corpora.glove_file(data)
         self.used: dict[str, dict[str, Any]] = {}  # the data read, by its place in the folder
-        self.checkpoints: dict[str, str] = {}  # the hash of each shipped one that was measured
+        self.checkpoints: dict[str, str] = {}  # the hash of each shipped checkpoint that was measured
         self.only: Collection[str] | None = None  # the shipped models to measure, if not all
         self._load = cache(partial(registry.load, device=self.trials.device))
 
@@ -54,7 +54,7 @@ class Lab:
         return {name: self._load(name) for name in registry.available() if name in wanted}
 
     def jobs(self, counts: SentenceCounts) -> Jobs:
-        """Each of those, at these lengths."""
+        """Return a job for each of `self.models` at these sentence counts, and record the checkpoints' hashes."""
         hashes = {name: checkpoint_hash(registry.SHIPPED / name) for name in self.models.keys() - registry.BASELINES}
         self.checkpoints |= {name: hashes[name] for name in self.models if name in hashes}
         return {name: job(model, hashes.get(name, name), EvalSettings(counts)) for name, model in self.models.items()}
@@ -71,12 +71,12 @@ class Lab:
         }
 
     def run_all_models(self, corpus: HeldOut) -> Run:
-        """Every model, at the corpus's number of sentences."""
+        """Run every model on the corpus, at the corpus's number of sentences."""
         length = str(corpus.sentences)
         return self.run(corpus, {length: self.jobs(SentenceCounts(corpus.sentences))})[length]
 
     def json_lines(self, path: Path) -> list[dict[str, Any]]:
-        """The rows of a file that has more in it than a corpus has."""
+        """Read a JSON Lines file that has more fields than a corpus, and record it as data used."""
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
             rows = [json.loads(line) for line in file if line.strip()]
         rows = rows[: store.CHUNK if self.preset == "quick" else None]
@@ -93,6 +93,6 @@ class Lab:
 
 
 def news_parts(run: Run) -> list[Run]:
-    """CNN and Daily Mail apart."""
+    """Split a CNN/DailyMail run into a run for CNN and one for Daily Mail."""
     parts = (run.of_domain(domain, title) for domain, title in corpora.NEWS_PARTS.items())
     return [part for part in parts if part.articles]

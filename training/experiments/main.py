@@ -84,7 +84,10 @@ def _models(lab: Lab) -> Table:
 
 
 def training_sizes(card: Mapping[str, Any]) -> Counter[str]:
-    """Articles by corpus, with those of the checkpoint that it started from. Each stage reads a corpus's first ones."""
+    """Count a checkpoint's training articles by corpus, including those of its earlier stages.
+
+    Every stage reads a corpus from its start, so the counts are merged by maximum, not summed.
+    """
     sizes = Counter({corpus["corpus"]: corpus["train"] for corpus in card["data"]})
     for earlier in card.keys() & {"start", "pretraining"}:
         sizes |= training_sizes(card[earlier])

@@ -36,7 +36,7 @@ def queries(lab: Lab) -> dict[str, Table]:
 
 
 def _measure(lab: Lab, path: Path) -> Row:
-    """A line of the file has an `article` and its `queries`, each with a `query` and a `summary` or `references`."""
+    """Score a file whose lines have `article` and `queries`, each with a `query` and a `summary` or `references`."""
     title, words = _CORPORA.get(path.parent.name, (path.parent.name, _OTHER_WORDS))
     model, scores = load(DEFAULT_MODEL), []
     for row in lab.json_lines(path):

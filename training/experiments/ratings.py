@@ -28,7 +28,7 @@ from training.experiments.slow import remembered_scores
 
 FILES = "ratings/*/test.jsonl*"
 _QUICK = 5  # articles
-_MAIN_SET = "summeval"  # The metrics that run a pretrained model take minutes a set, so only `paper` gives them others.
+_MAIN_SET = "summeval"  # Pretrained metrics take minutes a set, so only the paper preset runs them on other sets.
 _TITLES = {"summeval": "SummEval", "realsumm": "REALSumm"}
 _ASPECTS = {"relevance": "relevance", "litepyramid_recall": "recall", "consistency": "consistency"}  # these come first
 _NONE, _FIRST, _BEST, _MEAN = "none", "the first", "all: the best", "all: the mean"
@@ -43,7 +43,7 @@ class _Rated(NamedTuple):
 class _Measure(NamedTuple):
     metric: Metric
     references: str
-    labels: Mapping[str, str]  # of the metric's keys that get a row
+    labels: Mapping[str, str]  # by key, for the metric's columns that get a row
 
 
 def metrics(lab: Lab) -> dict[str, Table]:
@@ -100,7 +100,7 @@ def _estimates(correlations: Mapping[str, Floats], base: Mapping[str, Floats] | 
 
 
 def spearman(scores: Floats, ratings: Floats) -> float:
-    scores = scores.round(6)  # or the last bits of equal scores would rank them
+    scores = scores.round(6)  # so that floating-point noise doesn't break ties
     return float(np.corrcoef(rankdata(scores), rankdata(ratings))[0, 1]) if np.ptp(scores) else 0.0
 
 
@@ -133,7 +133,7 @@ def _measures(lab: Lab, several_references: bool) -> list[_Measure]:
 
 
 def _read(path: Path) -> list[_Rated]:
-    """A corpus whose rows also have `systems`, each with its name as `system`, its `output` and its `ratings`."""
+    """Read a corpus whose rows also have `systems`, each with its name as `system`, its `output` and its `ratings`."""
     articles = list(read_corpus(path))
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:

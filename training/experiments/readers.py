@@ -124,7 +124,7 @@ def _at_sentence_count(lab: Lab) -> Iterator[Row]:
 
 
 def _comparison(corpus: HeldOut, length: str, scores: np.ndarray) -> Row:
-    """`scores` is (article, model), with the default model first and then the baselines."""
+    """Return a corpus's row. `scores` is (article, model), with the default model first and then the baselines."""
     values = np.hstack([scores[:, :1], scores[:, :1] - scores[:, 1:]])
     keys = ["rouge1", *(f"over_{name}" for name in _BASELINES)]
     return {"corpus": corpus.title, "articles": len(scores), "length": length} | tables.estimates(keys, values)

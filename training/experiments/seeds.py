@@ -1,4 +1,4 @@
-"""How far a score moves when only the seed changes. Every verdict is held against this."""
+"""Measure how far a score moves when only the seed changes. A claim's difference must exceed this spread."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -21,25 +21,25 @@ def labels(model: str) -> list[str]:
 
 
 def reruns(lab: Lab, models: Iterable[str], design: Callable[..., Trial]) -> Comparison:
-    """The first run of each is the one that the other experiments use."""
+    """Train each model with SEEDS seeds. The first seed's run is the one that the other experiments use."""
     first = lab.trials.overrides.get("seed", 0)
     trials = {label: design(lab, m, seed=first + count) for m in models for count, label in enumerate(labels(m))}
     return Comparison(lab, trials)
 
 
 def widest(models: Iterable[str], corpora: Sequence[Values]) -> float:
-    """The largest range of one model's mean over its runs. Corpora count alike."""
+    """Return the largest range, over its seeds, of any one model's mean score. Corpora are weighted equally."""
     means = [[np.mean([np.mean(values[label]) for values in corpora]) for label in labels(model)] for model in models]
     return float(np.ptp(means, axis=1).max())
 
 
 def spread(lab: Lab) -> float:
-    """Of the four architectures."""
+    """Return the seed spread of the four architectures' ROUGE-1 on CNN/DailyMail."""
     return widest(ARCHITECTURES, [ROUGE1.values(reruns(lab, ARCHITECTURES, on_news).run(lab.news, zhong_lengths(lab)))])
 
 
 def plain_spread(lab: Lab, models: Sequence[str], length: Lengths) -> float:
-    """Of models that have only their paper's loss."""
+    """Return the seed spread of ROUGE-1 for models trained with only their paper's loss."""
     return widest(models, [ROUGE1.values(reruns(lab, models, with_paper_loss).run(lab.news, length))])
 
 

@@ -1,4 +1,4 @@
-"""Work that takes a pretrained model seconds an article. Each piece is kept as it comes, so that a run resumes."""
+"""Cache work that takes a pretrained model seconds an article, piece by piece, so that a run can resume."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +23,7 @@ _AT_ONCE = 20  # articles
 
 
 def remembered(folder: Path, inputs: object, compute: Callable[[], Any]) -> Any:
-    """What `compute` gives for these inputs, as JSON has it."""
+    """Return the result of `compute`, cached as JSON under a hash of `inputs`."""
     path = folder / f"{text_hash(inputs)[:32]}.json"
     if cached_json(path) is None:
         cache_json(path, compute())
@@ -31,7 +31,7 @@ def remembered(folder: Path, inputs: object, compute: Callable[[], Any]) -> Any:
 
 
 def timed_outputs(system: System, articles: Sequence[Article]) -> list[tuple[Output, float]]:
-    """Each summary's text, and the CPU seconds on one thread from the article's text to it. A batch's are shared."""
+    """Return each output with its CPU seconds on one thread, from raw text. The batch's time is split evenly."""
     with _one_thread():
         started = time.process_time()
         outputs = system.summarize(articles, [Document.from_text(article.text) for article in articles])
@@ -42,7 +42,7 @@ def timed_outputs(system: System, articles: Sequence[Article]) -> list[tuple[Out
 def remembered_outputs(
     name: str, load: Callable[[], System], articles: Sequence[Article]
 ) -> list[tuple[Output, float]]:
-    """The same, for a system that never changes. It is loaded only if there is something left to write."""
+    """Return cached `timed_outputs` for a system that never changes. It is loaded only if some are missing."""
 
     def write(some: Sequence[Article]) -> object:
         return timed_outputs(load(), some)
@@ -66,7 +66,7 @@ def remembered_scores(metric: Metric, article: Article) -> list[dict[str, float]
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """CPU time would count other threads' waiting."""
+    """Limit the work to one thread, since CPU time would also count other threads' waiting."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -14,7 +14,7 @@ from summarizers.models.base import Summarizer
 from summarizers.text.document import Document
 from summarizers.text.tokens import stems
 
-# Models with the same pretrained encoder share a memory of the latest 4,000 sentences. Past that, each reads afresh.
+# Models with the same pretrained encoder share a cache of 4,000 sentences. The sample is larger, so none gets a hit.
 SENTENCES = 4500
 
 
@@ -22,7 +22,7 @@ def sample(articles: Sequence[Article]) -> list[str]:
     texts, sentences = [], 0
     for article in articles:
         document = Document.from_text(article.text)
-        for sentence in document.sentences:  # or the first model would fill the stemmer's cache for the rest
+        for sentence in document.sentences:  # warm the stemmer's cache, or the first model alone would pay for it
             stems(sentence.tokens)
         texts.append(article.text)
         if (sentences := sentences + len(document.sentences) - len(document.skipped())) > SENTENCES:

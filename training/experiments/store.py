@@ -1,4 +1,4 @@
-"""Records, computed once and kept in chunks: a run resumes, a new model costs only itself, and processes share work."""
+"""Cache records in chunks, so that a run can resume, a new model reruns no other, and processes can share the work."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _RECORD_VERSION = 3  # raise it when a record's fields change, or the code that 
 
 @dataclass(frozen=True)
 class Job:
-    key: tuple[str, ...]  # all that decides its records, but for the corpus and the text path
+    key: tuple[str, ...]  # everything that determines its records, except the corpus and the text-processing code
     records: Callable[[Batch], list[Record]]
 
 

@@ -1,4 +1,4 @@
-"""The models that experiments train. Each is kept in the cache under all that decides it, so tables share them."""
+"""Train the experiments' models. Each is cached under everything that determines it, so experiments share them."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -30,7 +30,7 @@ class Trial:
     setup: Values  # the experiment's changes to the preset, which --set overrides in turn
     variable: Values = field(default_factory=dict)  # what the experiment varies, which nothing overrides
     start: "Trial | None" = None
-    preset: str | None = None  # in place of the experiment's
+    preset: str | None = None  # overrides the experiment's preset
 
 
 class Trials:
@@ -40,16 +40,16 @@ class Trials:
         self.device = str(make_accelerator(device).device)
         self._preset, self._asked_device = preset, device
         self._hash = cache(file_hash)
-        self.recipes: dict[str, str] = {}  # the stamp of each model that was trained, for the results file
+        self.recipes: dict[str, str] = {}  # the recipe_hash of each model that was trained, for the results file
 
     def changes(self, trial: Trial) -> Values:
-        """From the preset: what `sumlens train` would need after --set, but for the checkpoint to start from."""
+        """Return the trial's changes to the preset, as --set would give them, except the starting checkpoint."""
         asked = {key: value for key, value in self.overrides.items() if trial.model.endswith(_ONLY_FOR.get(key, ""))}
         values = trial.setup | asked | trial.variable
         return {key: value for key, value in values.items() if key in settable(recipe_for(trial.model))}
 
     def plan(self, trial: Trial) -> Plan:
-        """This trains the model that it starts from, if it has one."""
+        """Return the trial's training plan, first training the model that it starts from, if any."""
         changes = self.changes(trial)
         if trial.start:
             changes["start"] = self.trained([trial.start])[0]
@@ -57,7 +57,7 @@ class Trials:
         return plans([trial.model], [trial.corpus], preset, [f"{k}={v}" for k, v in changes.items()])[0]
 
     def trained(self, trials: Iterable[Trial]) -> list[Path]:
-        """Each one's checkpoint."""
+        """Return each trial's checkpoint folder, training those that are not cached."""
         planned = [(self._folder(plan), plan) for plan in map(self.plan, trials)]
         self.recipes |= {plan.name: recipe_hash(plan.name, self._preset) for _, plan in planned}
         fill_under_locks({folder.with_suffix(".lock"): (folder, plan) for folder, plan in planned}, self._train)
@@ -86,17 +86,17 @@ class Trials:
 
 
 def recipe_hash(model: str, preset: str) -> str:
-    """A results file lists only its changes to a preset, so it is out of date once the preset itself changes."""
+    """Hash a model's preset. A results file lists only changes to the preset, so it is outdated if this changes."""
     return text_hash(sorted(recipe_for(model).presets[preset].items()))[:16]
 
 
 def _not_default(values: Any) -> Values:
-    """So that a new field leaves the keys of earlier runs as they were."""
+    """Return the fields that differ from their defaults, so that adding a field leaves earlier cache keys valid."""
     return {one.name: value for one in fields(values) if (value := getattr(values, one.name)) != one.default}
 
 
 def as_typed(changes: Values) -> list[str]:
-    """KEY=VALUE for a results file, where a path on this machine would say nothing."""
+    """Format the changes as KEY=VALUE for a results file. Paths are cut to their names, to be machine-independent."""
 
     def shown(key: str, value: object) -> str:
         if key in _PATHS and value and os.path.exists(str(value)):

@@ -25,7 +25,7 @@ def changed_models(results: Results) -> list[str]:
 
 
 def updated(old: Results, data: Path) -> Results:
-    """The same object if it is current. The unchanged rows come from the file, so they need no cache."""
+    """Return the results brought up to date, or `old` itself if it is current. Unchanged rows need no cache."""
     changed, same_text = set(changed_models(old)), old.text_version == TEXT_VERSION
     if same_text and not changed:
         return old
@@ -34,7 +34,7 @@ def updated(old: Results, data: Path) -> Results:
     if not (same_text and EXPERIMENTS[old.name].every_model):
         return run_experiment(old.name, lab)
 
-    # A paired difference needs both models' scores of each article, so a changed model brings its partners.
+    # A paired difference needs both models' scores of each article, so a changed model's partners rerun too.
     touched = [row for table in old.tables.values() for row in table.rows if _models(row) & changed]
     lab.only = changed.union(*map(_models, touched))
     new = run_experiment(old.name, lab)
@@ -58,7 +58,7 @@ def _models(row: Row) -> set[str]:
 
 
 def _merged(old: Table, new: Table | None, changed: Collection[str]) -> Table:
-    """A changed model's rows are replaced where they stand, or dropped if it no longer ships. New ones come last."""
+    """Replace a changed model's rows in place, or drop them if it no longer ships. New rows come last."""
     if new is None or "model" not in new.columns:
         return new or old
     fresh = {tuple(map(row.get, _ROW_KEYS)): row for row in new.rows if not _models(row).isdisjoint(changed)}

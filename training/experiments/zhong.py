@@ -16,7 +16,7 @@ from training.presets import Values
 
 
 def shuffle(lab: Lab) -> dict[str, Table]:
-    """Figure 2. Only the training articles are shuffled."""
+    """Rebuild Figure 2: train on articles whose sentences are shuffled. The test articles keep their order."""
     shuffled = {f"{model}, shuffled": on_news(lab, model, shuffle=True) for model in POINTERS}
     (lstm, transformer), (lstm_shuffled, transformer_shuffled) = POINTERS, shuffled
     return _tables(
@@ -34,7 +34,7 @@ def shuffle(lab: Lab) -> dict[str, Table]:
 
 
 def disentangle(lab: Lab) -> dict[str, Table]:
-    """Table 4: the Transformer's input is alpha x sentence + beta x position."""
+    """Rebuild Table 4, in which the Transformer's input is alpha x sentence + beta x position."""
     model = "transformer-seqlab"
     weights = {"0": 0.0, "1": 1.0, "√d": math.sqrt(lab.trials.plan(on_news(lab, model)).config.size)}
     trials = {
@@ -54,7 +54,7 @@ def disentangle(lab: Lab) -> dict[str, Table]:
 
 
 def knowledge(lab: Lab) -> dict[str, Table]:
-    """Table 5."""
+    """Rebuild Table 5: word2vec against GloVe, BERT and pre-training on other corpora."""
     assert lab.glove
     lab.note(Path(lab.glove), [file_hash(Path(lab.glove))[:16]], 0)
     pretrain = lab.trials.overrides.get("pretrain") or lab.data / "domains"
@@ -83,7 +83,7 @@ def knowledge(lab: Lab) -> dict[str, Table]:
 
 
 def bert_context(lab: Lab) -> dict[str, Table]:
-    """Section 4.3.3. The paper doesn't name the architecture; its figures are nearest to lstm-pointer's."""
+    """Rebuild section 4.3.3. The paper doesn't name the architecture; its figures are nearest to lstm-pointer's."""
     trials = {
         label: on_news(lab, "lstm-pointer-bert", bert_unit="sentences", bert_context=context)
         for label, context in {"a sentence at a time": "sentence", "the whole article": "article"}.items()
@@ -97,7 +97,7 @@ def bert_context(lab: Lab) -> dict[str, Table]:
 
 
 def reinforcement(lab: Lab) -> dict[str, Table]:
-    """Table 6. A ROUGE term in the supervised loss would already have done what the reward is for."""
+    """Rebuild Table 6 with only the paper's loss, since a ROUGE term in it would already do the reward's job."""
     models = plain, reinforced, bert, both = [f"lstm-pointer{end}" for end in ("", "-rl", "-bert", "-bert-rl")]
     return _tables(
         lab,

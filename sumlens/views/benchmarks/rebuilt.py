@@ -48,7 +48,7 @@ def _choice(label: str, options: Sequence[str], experiment: str) -> str:
 
 
 def _frame(rows: Sequence[Row], lead: Row, metric: str, title: str) -> pd.DataFrame:
-    """It has a Published column only if the paper has a figure for one of the rows."""
+    """Build the chart's data. It has a Published column only if the paper has a figure for one of the rows."""
     theirs = f"published_{metric}"
     return pd.DataFrame(
         {"Variant": row["model"], "Model": _architecture(row["base"]), "Training articles": row["training"]}
@@ -59,7 +59,7 @@ def _frame(rows: Sequence[Row], lead: Row, metric: str, title: str) -> pd.DataFr
 
 
 def _architecture(model: str) -> str:
-    """Variants take its colour."""
+    """Return the model's base architecture, whose colour all its variants share."""
     return "-".join(model.split(",")[0].split("-")[:2])
 
 
@@ -80,7 +80,7 @@ def _gains(data: pd.DataFrame, title: str) -> Layers:
 
 
 def _by_size(data: pd.DataFrame, title: str) -> Layers:
-    """The controls, which are not trained, are level lines."""
+    """Chart the gain against the training size. The untrained controls are drawn as horizontal lines."""
     controls, data = (data[data["Training articles"].gt(0) == trained] for trained in (False, True))
     level = alt.Chart(controls).encode(y=f"{title}:Q", tooltip=_tooltip(controls))
     sizes = sorted(data["Training articles"].unique().tolist())

@@ -21,7 +21,7 @@ def rouge_cells(row: Row) -> Cells:
 
 
 def table(groups: Mapping[str, Sequence[tuple[str, Cells]]]) -> None:
-    """Each group is a heading, which may be empty, over rows. A row is its name in HTML, and its cells."""
+    """Draw a table. `groups` maps a heading, which may be empty, to rows given as (name in HTML, cells)."""
     every = [cells for rows in groups.values() for _, cells in rows]
     columns = [
         column for side in _CLASSES for column in every[0] if column[0] == side and any(row[column] for row in every)

@@ -48,7 +48,7 @@ def show(results: Results) -> None:
 
 
 def frontier(rows: Sequence[Row], metric: str) -> list[Row]:
-    """From the fastest on, each model that scores above all faster ones."""
+    """Return the Pareto frontier, fastest first: the models that score above every faster one."""
     found: list[Row] = []
     for row in sorted(rows, key=lambda row: row["ms"]):
         if not found or row[metric] > found[-1][metric]:

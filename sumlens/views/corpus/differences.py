@@ -1,4 +1,4 @@
-"""The articles on which two systems differ most, or one does worst, and the way from one of them to Compare."""
+"""List the articles on which two systems differ most, or one does worst, and open any of them in Compare."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,7 +61,7 @@ def _form(measure: str) -> str:
 
 
 def _read(run: Run, index: int, names: list[str], metric: Metric, measure: str) -> None:
-    """Each system's summary of one article, and the references that gave them their scores."""
+    """Show each system's summary of one article, and the references that they were scored against."""
     article, records = run.articles[index], {name: run.records[name][index] for name in names}
     document, count = Document.from_text(article.text), len(article.references)
     shown, matched = [], []
@@ -92,7 +92,7 @@ def _read(run: Run, index: int, names: list[str], metric: Metric, measure: str) 
 
 
 def _best_reference(article: Article, document: Document, summary: str, metric: Metric, measure: str) -> int:
-    """By the measure shown, or by ROUGE-1 if that reads no reference."""
+    """Return the index of the summary's best reference: by `measure`, or by ROUGE-1 if that uses no reference."""
     if len(article.references) == 1:
         return 0
     metric, column = (metric, list(metric.columns).index(measure)) if metric.needs_reference else (Rouge(), 0)
@@ -102,7 +102,7 @@ def _best_reference(article: Article, document: Document, summary: str, metric: 
 
 
 def ranked(run: Run, first: str, second: str, measure: str, order: str = _WIDEST) -> pd.DataFrame:
-    """Indexed by the article's place in the run."""
+    """Return both systems' scores of each article, sorted by `order` and indexed by the article's place in the run."""
     table = pd.DataFrame(
         {"Article": str(article.id), "Domain": article.domain}
         | {first: one.scores[measure], second: other.scores[measure]}
@@ -117,7 +117,7 @@ def ranked(run: Run, first: str, second: str, measure: str, order: str = _WIDEST
 
 
 def _open_in_compare(article: Article, reference: str, records: dict[str, Record], sentences: str) -> None:
-    """With the settings used here, so that it shows the same picks. Compare adds the oracle itself."""
+    """Open the article in Compare with this page's settings, so the picks match. Compare adds the oracle itself."""
     length = {"unit": "Auto"} if sentences == OWN else {"unit": "Sentences", "sentences": int(sentences)}
     models = [name for name, record in records.items() if record.picks and name != "oracle"]
     written = workspace.BETWEEN_SUMMARIES.join(record.text for record in records.values() if not record.picks)

@@ -44,7 +44,7 @@ def show(report: Report) -> None:
 
 
 def _references_fit(report: Report) -> bool:
-    """Says so if references share no word with their articles. If most don't, no score or position means anything."""
+    """Warn of references that share no word with their articles. Return False if most share none."""
     scores = [record.scores["rouge1"] for record in report.whole.records["oracle"]]
     unmatched = scores.count(0)
     fit = 2 * unmatched <= len(scores)

@@ -30,7 +30,7 @@ _USUAL = {
 }
 _SPOKEN, _MOST_LISTED = ("Meeting", "Earnings"), 1000
 _HEADER_ROWS, _MOST_SAVED = 20, 10
-# The browser notes the name of the open file. A session that never opened one, but finds a note, follows a reload.
+# The browser stores the open file's name. If a session that has opened no file finds one, the page was reloaded.
 _NOTE_SCRIPT = """
 export default function ({ data, setStateValue }) {
   if (data.opened) sessionStorage.setItem("sumlens-corpus", data.name);
@@ -43,15 +43,15 @@ _FILE, _OPENED, _SAVED = "corpus-file", "corpus-files-opened", "corpus-saved-upl
 
 @dataclass
 class _File:
-    """It outlives the upload widget, which forgets its file when the user visits another page."""
+    """An uploaded corpus. It is kept here because the upload widget forgets its file when the page changes."""
 
     name: str
     content: bytes = field(repr=False)
     is_sample: bool = False
     cut: bool = False  # whether the user chose to go on with the first articles of a file past the limit
     saved: dict[str, Predictions] = field(default_factory=dict)  # other systems' summaries of it, by name
-    saved_faults: list[str] = field(default_factory=list)  # why the latest such files were refused
-    asked: object = None  # the columns and the saved summaries, with which the rest was read
+    saved_faults: list[str] = field(default_factory=list)  # why the latest files of summaries were refused
+    asked: object = None  # the columns and saved summaries that the fields below were read with
     upload: Upload | InputError | None = None
     header: list[str] = field(default_factory=list)
     foreign: int = 0
@@ -77,7 +77,10 @@ class _File:
             return read_upload(self.content, self.name, columns, need_references=False)
 
     def _with_saved(self, upload: Upload) -> Upload:
-        """A file that doesn't fit the corpus is dropped, with its reason. No saved system gets a model's name."""
+        """Attach the saved summaries, suffixing their names so that none clashes with a model's.
+
+        A file that doesn't match the corpus is dropped, and the reason is added to `saved_faults`.
+        """
         articles = [
             replace(one, outputs={f"{name} (column)": text for name, text in one.outputs.items()})
             for one in upload.articles
@@ -92,7 +95,7 @@ class _File:
         return Upload(articles, upload.unusable)
 
     def _header(self, columns: Columns) -> list[str]:
-        """The columns of the first rows. In JSON they may differ from row to row."""
+        """Return the column names in the first rows. In JSON they may differ from row to row."""
         names: list[str] = []
         with suppress(InputError):  # reading the whole file has reported it
             for row in islice(limited_rows(self.content, self.name, columns, MAX_UPLOAD_BYTES), _HEADER_ROWS):
@@ -150,12 +153,12 @@ def _take(key: str) -> None:
 
 
 def _open(file: _File | None) -> None:
-    """The count gives the upload widget and the column boxes new keys, which empties them."""
+    """Make this the open file. Raising the counter gives the uploader and column boxes new keys, which clears them."""
     st.session_state.update({_FILE: file, _OPENED: st.session_state.get(_OPENED, 0) + 1})
 
 
 def current() -> Work | None:
-    """Says what the file holds and what is wrong with it. None if it can't be evaluated as it stands."""
+    """Show the file's details and problems, and return its Work, or None if it can't be evaluated yet."""
     file = st.session_state[_FILE] = st.session_state.get(_FILE) or _File("sample.csv", _sample_file(), is_sample=True)
     _say_if_lost(file)
     heading = st.container(horizontal=True, vertical_alignment="center")

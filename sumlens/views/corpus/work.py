@@ -28,7 +28,7 @@ _SECONDS_A_REPORT = 0.2
 
 class Work:
     def __init__(self, articles: Sequence[Article], earlier: "Work | None" = None) -> None:
-        """It keeps what the models made of the same texts in `earlier`, whose saved summaries may have been others."""
+        """Reuse the models' records in `earlier` if the texts match, but not saved summaries', which may differ."""
         self.articles = articles
         self._records: dict[tuple[str, int | None], list[Record]] = {}
         self._shown: tuple[object, Report] | None = None
@@ -41,7 +41,10 @@ class Work:
         return bool(self.articles[0].references)
 
     def report(self, names: Sequence[str], sentences: int | None, metric_names: Sequence[str]) -> "Report | None":
-        """With the saved summaries, Lead and the oracle. What can't be loaded is left out, once the reason is shown."""
+        """Evaluate the named systems, the saved summaries, Lead and, if there are references, the oracle.
+
+        A system or metric that can't be loaded is left out, and the reason is shown.
+        """
         systems: dict[str, System] = {name: Saved(name) for name in self.articles[0].outputs}
         for name in dict.fromkeys([*names, "lead", *["oracle"] * self.has_references]):
             if system := _system(name, sentences):
@@ -50,7 +53,7 @@ class Work:
             return None
         asked = list(systems), sentences, [metric.name for metric in metrics]
         if self._shown is None or self._shown[0] != asked:
-            try:  # ROUGE always, since it tells whether the references are summaries of the articles at all
+            try:  # always add ROUGE, which shows whether the references match the articles at all
                 records = self._complete(systems, sentences, [*metrics, *[Rouge()] * self.has_references])
             except InputError as error:
                 st.error(literal(str(error)))
@@ -84,7 +87,7 @@ class Work:
                 except InputError as error:
                     raise InputError(f"{self.articles[index].where}: {name}: {error}") from None
             for own, scored in zip(records.values(), batch.scored(made, metrics), strict=True):
-                # Not append: after a change of widget, the run before this may still be on this article.
+                # Assign, don't append: after a widget changes, the previous run may still be on this article.
                 own[index : index + 1] = [_merged(*own[index : index + 1], *scored)]
         bar.empty()
         return records

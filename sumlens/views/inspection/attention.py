@@ -23,7 +23,7 @@ _BARELY_COVERED = 0.1
 
 
 def model_pair(names: list[str]) -> list[str]:
-    """The shipped two, unless the user has checkpoints to choose from."""
+    """Return the two models to compare. The user chooses them only if there are more than the shipped two."""
     if len(names) <= 2:
         return names
     with st.container(horizontal=True):
@@ -33,7 +33,7 @@ def model_pair(names: list[str]) -> list[str]:
 
 
 def nothing_to_share(own: Summary, weighed: int) -> str:
-    """For a text in which only the sentence of that index can be weighed."""
+    """Return the message for a text in which only one sentence, at index `weighed`, can be scored."""
     why = "This text has only one sentence, so it is its own summary"
     if len(own.document.sentences) > 1:
         why = (
@@ -44,7 +44,7 @@ def nothing_to_share(own: Summary, weighed: int) -> str:
 
 
 def show(names: Sequence[str], request: Request, own: Summary, reference: str) -> None:
-    """`own` is the first model's summary."""
+    """Show the heatmaps and coverage for a summary that the user chooses. `own` is the first model's summary."""
     st.subheader("Where each sentence looks", anchor=False)
     for notice in own.document.notices:
         st.info(literal(notice))
@@ -84,7 +84,7 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
 
 
 def open_with(summary: str) -> None:
-    """Go to this page, with the summary as the one to weigh."""
+    """Switch to the Attention page, with this summary filled in."""
     st.session_state.update({"weighed": _TYPED, "typed": summary})
     st.switch_page("pages/attention.py")
 
@@ -101,7 +101,7 @@ def _choose_summary(request: Request, own: Summary, reference: str) -> str | lis
         typed = st.text_area(
             "Your summary", key="typed", placeholder="Two or more sentences, in any words", persist_state="session"
         )
-        st.button("Weigh it")  # the click takes the focus from the text box, which sends its text
+        st.button("Weigh it")  # clicking takes the focus from the text box, which submits its text
         return typed.strip()
     names = list(results.sources())
     name = st.selectbox("Summary by", names, names.index(own.model), key="weighed-model", persist_state="session")

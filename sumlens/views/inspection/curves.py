@@ -25,7 +25,7 @@ _HEIGHT = 360
 
 
 def show(pointer: str, seqlab: str, request: Request | None) -> None:
-    """Without a request, only the corpus is drawn."""
+    """Chart the picks' lengths and repetition. Without a request, only the corpus means are drawn."""
     st.subheader("Their habits over many articles", anchor=False)
     measured = tables.shipped("sentence-length"), tables.shipped("repetition")
     lengths, repetitions = _corpus_lengths(measured[0]), _corpus_repetitions(measured[1])
@@ -128,7 +128,7 @@ def _by_model(names: Sequence[str]) -> alt.Chart:
 
 
 def _points(base: alt.Chart, names: Sequence[str], field: str, form: str) -> list[alt.Chart]:
-    """A shape for each model, so that colour is not all that tells them apart."""
+    """Return the point layers, with a shape for each model so that colour is not all that tells them apart."""
     shape = alt.Shape("Model:N").scale(domain=names, range=_SHAPES)
     tooltip = [alt.Tooltip("Model:N"), alt.Tooltip("Over:N"), alt.Tooltip(f"{field}:Q", format=form)]
     ends = [alt.Tooltip(f"{end}:Q", title=f"95% interval, {end.lower()}", format=form) for end in ("Low", "High")]

@@ -16,7 +16,7 @@ _SALIENCE, _GAIN = "Salience with it added", "Gain in salience"
 
 @st.fragment
 def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
-    """`limit` is the most words that the summary may have."""
+    """Replay the greedy steps. `limit` is the most words that the summary may have."""
     st.subheader("How it built its summary", anchor=False)
     st.caption(
         f"At each step {literal(summary.model)} tries every sentence that is left, and keeps the one that gives the "
@@ -24,7 +24,7 @@ def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
         "sentence draws attention away from better ones."
     )
     for notice in summary.notices:
-        if notice not in summary.document.notices:  # which head the page
+        if notice not in summary.document.notices:  # those are already shown at the top of the page
             st.info(literal(notice))
     steps = summary.steps[: replay.recorded(summary)]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -69,7 +69,7 @@ def _story(summary: Summary, number: int, limit: int | None) -> str:
 
 
 def _gains(summary: Summary, step: int) -> dict[int, float]:
-    """There are none unless the summary so far has a salience, which an empty one lacks."""
+    """Return each candidate's gain in salience, or nothing if the summary so far has no salience, as at step 0."""
     if not (step and summary.steps[step - 1].score):
         return {}
     return {index: score - summary.steps[step - 1].score for index, score in summary.steps[step].candidates.items()}

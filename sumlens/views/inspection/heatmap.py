@@ -15,7 +15,7 @@ from summarizers.models.salience import Salience
 from summarizers.text.document import Document
 
 MOST_ROWS, MOST_COLUMNS = 300, 20
-_LABELS = 0.42  # of the figure's width
+_LABELS = 0.42  # the labels' share of the figure's width
 # The rest are in pixels.
 _ROW, _OVERVIEW, _TOP, _BOTTOM = 25, 700, 54, 44
 _TITLE, _BARS, _NUMBER, _GAP = 290, 75, 36, 12  # the least width of each
@@ -24,7 +24,7 @@ _SHADES = [(0, "rgba(106, 120, 220, 0.04)"), (1, "rgba(106, 120, 220, 0.85)")]  
 
 
 def show(document: Document, found: Mapping[str, Salience], shown: Sequence[int]) -> None:
-    """`shown` are indices of the article's sentences that every model weighed."""
+    """Draw each model's heatmap. `shown` indexes the sentences to draw, which every model must have scored."""
     width = layouts.width()
     needed = max(_TITLE, _columns(found) * _NUMBER + _BARS + _GAP)
     groups = [found] if len(found) * needed <= (1 - _LABELS) * width else [{name: found[name]} for name in found]
@@ -153,5 +153,5 @@ def _tooltip(name: str, line: str, wrap: int) -> str:
 
 
 def _plain(text: str) -> str:
-    """Plotly reads some HTML, and math between dollar signs."""
+    """Escape text for Plotly, which interprets some HTML, and math between dollar signs."""
     return html.escape(text, quote=False).replace("$", "&#36;")

@@ -1,4 +1,4 @@
-"""The article, and the models of each design, for pages that must open with something to look at."""
+"""The inputs of the Attention and Decoders pages: the article, or else a sample, and the models of each design."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +13,7 @@ from summarizers.registry import checkpoint_folder
 
 
 def article() -> tuple[Request | None, str]:
-    """What to summarize, or None if it was refused, and its reference summary, if any."""
+    """Draw the article inputs. Return the request (None if the text was refused) and the reference summary, if any."""
     st.html(Path(__file__).with_name("style.css"))
     box = st.expander("Paste or upload an article, or change the length", icon=":material/edit:")
     left, right = box.columns([3, 2], gap="large")
@@ -28,7 +28,7 @@ def article() -> tuple[Request | None, str]:
 
 
 def models(design: str) -> list[str]:
-    """Those whose card names this decoder or kind. Asking the models themselves would download encoders."""
+    """Return the models whose card names this decoder or kind. Asking the models themselves would download encoders."""
     names = []
     for name, source in results.sources().items():
         with suppress(InputError, KeyError, AttributeError):  # a baseline has no card; Summarize reports a damaged one

@@ -11,7 +11,7 @@ Layers = alt.LayerChart | alt.FacetChart
 MOST_LABELLED = 40
 _LONGEST_TOOLTIP = 1500  # characters; only a text without spaces has a longer sentence
 _GAUGE, _WIDTH = "gauge", "screen-width"
-_LAPTOP = 1200  # pixels, until the browser has said
+_LAPTOP = 1200  # pixels, assumed until the browser reports its width
 _WIDTH_SCRIPT = """
 export default function ({ data, parentElement, setStateValue }) {
   const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -25,7 +25,7 @@ export default function ({ data, parentElement, setStateValue }) {
 
 
 def draw(layout: Callable[..., Layers], *settings: object, **tables: pd.DataFrame) -> None:
-    """Altair takes longer to build a layout than a model takes to run, so each is built once.
+    """Draw a chart from a cached layout, since Altair takes longer to build one than a model takes to run.
 
     The layout depends on the settings alone, and refers to each table by its keyword, as alt.NamedData.
 
@@ -44,7 +44,7 @@ def clipped(text: str, most: int = _LONGEST_TOOLTIP) -> str:
 
 
 def choose(indices: Sequence[int], key: str, overviews: dict[str, list[int]]) -> list[int]:
-    """All of a short article's sentences. Of a long one's, the named overview or the part that the user chooses."""
+    """Return the sentences to draw: all of a short article, or the overview or part that the user selects."""
     if len(indices) <= MOST_LABELLED:
         return list(indices)
     parts = (list(indices[start : start + MOST_LABELLED]) for start in range(0, len(indices), MOST_LABELLED))
@@ -59,5 +59,5 @@ def watch_width() -> None:
 
 
 def width() -> int:
-    """The page's, in pixels."""
+    """Return the page's width in pixels."""
     return st.session_state.get(_WIDTH, _LAPTOP)

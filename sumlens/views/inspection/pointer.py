@@ -33,7 +33,7 @@ def model_pair() -> tuple[str, str]:
 
 @st.fragment
 def show(pointer: Summary, seqlab: Summary, request: Request) -> None:
-    """Both summaries answer the request, as on the Summarize page, so either may end before the other."""
+    """Replay both decoders. Each follows the request as on the Summarize page, so one may end before the other."""
     for notice in dict.fromkeys(pointer.notices + seqlab.notices):
         st.info(literal(notice))
     steps = pointer.steps[: replay.recorded(pointer)]
@@ -66,7 +66,11 @@ def show(pointer: Summary, seqlab: Summary, request: Request) -> None:
 
 
 def _stop(pointer: Summary, request: Request) -> Step:
-    """The step at which it stops. Stopping leaves the odds between sentences alone, so a longer summary has them."""
+    """Build the step at which the pointer stops.
+
+    Its sentence probabilities come from a summary one sentence longer, since the stop option doesn't change their
+    ratios.
+    """
     picks, chance = len(pointer.steps), pointer.stop_chances[-1]
     longer = results.summarize(pointer.model, replace(request, sentences=picks + 1))
     if not longer or len(longer.summary.steps) == picks:

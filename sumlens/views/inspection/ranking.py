@@ -36,7 +36,7 @@ def show(request: Request, own: Summary, weighed: Sequence[int]) -> None:
                 found[letter] = salience
                 st.html(_meter(own.model, salience))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Rank them")  # the click takes the focus from the text box, which sends its text
+        st.button("Rank them")  # clicking takes the focus from the text box, which submits its text
         if len(found) < 2:
             return
         st.markdown(_verdict(found["A"], found["B"]))

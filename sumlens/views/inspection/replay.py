@@ -13,8 +13,8 @@ from sumlens.views.style import colour, counted
 from sumlens.views.summaries import sentence_list
 from summarizers import Summary
 
-STOP = -1  # stands for a sentence's index, in the row of a model that can choose to stop
-_LABELS = 0.46  # of the chart's width
+STOP = -1  # used in place of a sentence index for the stop action, in models that have one
+_LABELS = 0.46  # the labels' share of the chart's width
 _NUMBER = 95  # pixels after a full bar, for its number and note
 _NARROW = 800  # pixels; under this, each sentence has a line of its own, with its numbers and bars below
 
@@ -26,14 +26,14 @@ class Panel:
     title: str
     model: str
     values: Mapping[int, float]  # by sentence
-    form: str  # of its numbers
+    form: str  # the format spec of its numbers
     top: float  # the value of a full bar; the same at every step, so that steps compare
     pick: int | None = None
     notes: Mapping[int, str] = field(default_factory=dict)  # shown after a number, or in place of one
 
 
 def recorded(summary: Summary) -> int:
-    """How many steps have kept their candidates."""
+    """Return how many steps recorded their candidates, and show a caption if some did not."""
     count = sum(bool(step.candidates) for step in summary.steps)
     if count < len(summary.steps):
         st.caption(f"The replay has the first {count} of {len(summary.steps):,} steps.")
@@ -41,7 +41,7 @@ def recorded(summary: Summary) -> int:
 
 
 def step_control(count: int, key: str) -> int:
-    """The chosen step, from 0."""
+    """Draw the step selector, and return the chosen step, counted from 0."""
     return st.segmented_control(
         "Step", range(count), default=0, required=True, format_func=lambda step: f"Step {step + 1}", key=key,
         label_visibility="collapsed", wrap=True,
@@ -49,7 +49,7 @@ def step_control(count: int, key: str) -> int:
 
 
 def notes(summary: Summary, step: int, indices: Iterable[int], limit: int | None) -> dict[int, str]:
-    """For the picks up to this step's, and for the sentences that it could not take. `limit` is in words."""
+    """Label the picks so far, and the sentences that this step could not take. `limit` is in words."""
     candidates = summary.steps[step].candidates if step < len(summary.steps) else {}
     passed_over = {index: "passed over" for index in indices if candidates and index not in candidates}
     picks = {done.index: f"pick {number}" for number, done in enumerate(summary.steps[: step + 1], 1)}
@@ -57,7 +57,7 @@ def notes(summary: Summary, step: int, indices: Iterable[int], limit: int | None
 
 
 def misfit(summary: Summary, step: int, scores: Mapping[int, float], limit: int | None) -> str:
-    """Why the step's pick is not the sentence with the highest score, where the word limit is why."""
+    """Return a sentence saying that the word limit ruled out a higher-scoring candidate, or "" if it did not."""
     better = [index for index in _too_long(summary, step, limit) if scores.get(index, 0) > summary.steps[step].score]
     if not (limit and better):
         return ""
@@ -69,7 +69,7 @@ def misfit(summary: Summary, step: int, scores: Mapping[int, float], limit: int 
 
 
 def _too_long(summary: Summary, step: int, limit: int | None) -> list[int]:
-    """The unpicked sentences that would break the limit at this step. If the pick breaks it, length ruled none out."""
+    """Return the unpicked sentences that exceed the word limit at this step, or none if the pick itself exceeds it."""
     if not limit or step >= len(summary.steps) or _words(summary, step + 1) > limit:
         return []
     left, taken = limit - _words(summary, step), {done.index for done in summary.steps[:step]}
@@ -114,7 +114,7 @@ def _number(panel: Panel, index: int) -> str:
 
 
 def _starts(panels: int, narrow: bool) -> list[float]:
-    """The panels share one x scale, from 0 to 1, because only a single view follows the page's width."""
+    """Return each panel's left edge on one shared x scale from 0 to 1. Only a single view resizes with the page."""
     first = 0 if narrow else _LABELS
     return [first + place * (1 - first) / panels for place in range(panels)]
 

@@ -1,4 +1,4 @@
-"""Weigh a summary with a model that has salience, through a bounded cache."""
+"""Score a summary's salience, through a bounded cache."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from summarizers.text.document import Document, Sentence
 
 
 def weigh(name: str, request: Request, document: Document, summary: str | Sequence[Sentence]) -> Salience | None:
-    """None, once the reason is shown, if the model or the summary can't be used. `document` is the request's text."""
+    """Return the summary's salience, or show the error and return None. `document` is the request's text, split."""
     try:
         sentences = summary_sentences(summary)
         weighing = partial(results.model(name).salience, document, sentences, skip_boilerplate=request.skip_boilerplate)

@@ -1,4 +1,4 @@
-"""What the charts share. Their columns are named for a reader, who sees them under "Show data"."""
+"""Shared parts of the charts. Data columns have readable names, since users see them under "Show data"."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from sumlens.views.style import colour
 from summarizers.evaluation.results import Row
 
 GREY = "#808495"  # legible on light and on dark
-INK = "currentColor"  # the page's own, for text
+INK = "currentColor"  # the page's text colour
 INTERVAL, LOW, HIGH = "With its 95% interval", "Interval from", "Interval to"
 Layers = alt.LayerChart | alt.FacetChart
 
@@ -24,7 +24,7 @@ def estimate(row: Row, key: str, title: str, form: str = ".2f") -> Row:
 
 
 def interval_rows(data: pd.DataFrame, title: str, colours: alt.Color, more: str, *, zero: bool) -> Layers:
-    """A row for each name in the first column, with its `estimate` drawn and written. `more` joins the tooltip."""
+    """Chart an `estimate` for each name in the first column. `more` is an extra column for the tooltip."""
     names, low, high = data.iloc[:, 0], data[LOW].min(), data[HIGH].max()
     room = high - low or 1
     x = alt.X(f"{LOW}:Q", title=title).scale(domain=[low - room / 30, high + room / 30], nice=False, zero=False)
@@ -41,7 +41,7 @@ def interval_rows(data: pd.DataFrame, title: str, colours: alt.Color, more: str,
 
 
 def draw_wide(chart: Layers) -> None:
-    """For a chart whose labels need room. On a narrow screen it scrolls sideways."""
+    """Draw a chart whose labels need room. On a narrow screen it scrolls sideways."""
     st.container(key="wide-chart").altair_chart(chart)
 
 
@@ -60,7 +60,7 @@ def tooltips(*columns: str) -> list[alt.Tooltip]:
 
 
 def spread(places: Sequence[float], gap: float) -> list[float]:
-    """Places for labels: as near to these as they can be, in the same order, and at least `gap` apart."""
+    """Return label positions as near to `places` as possible, in the same order and at least `gap` apart."""
     order = np.argsort(places, kind="stable")
     steps = gap * np.arange(len(places))
     moved = isotonic_regression(np.array(places)[order] - steps).x + steps

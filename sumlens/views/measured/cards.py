@@ -16,7 +16,7 @@ def card(title: str, note: str, model: str, document: Document, picks: Iterable[
 
 
 def framed(title: str, note: str, model: str, body: str) -> str:
-    """`body` is HTML."""
+    """Return a card's HTML. `body` is already HTML, and is not escaped."""
     return (
         f'<section class="sl-card" style="--model: {colour(model)}"><div class="sl-name">{escape(title)}</div>'
         f'<p class="sl-note">{escape(note)}</p>{body}</section>'

@@ -13,7 +13,7 @@ from summarizers.evaluation.results import Row
 
 
 def show(rows: Sequence[Row]) -> None:
-    """Rows of one corpus."""
+    """Chart each model's mean pick lengths. The rows must come from one corpus."""
     models = distinct(rows, "model")
     data = pd.DataFrame(
         {"Model": row["model"], "Pick": row["pick"], "Articles": row["articles"]}

@@ -23,7 +23,10 @@ _HEADROOM = 1.3  # above the oracle's tallest bar
 
 
 def panels(rows: Sequence[Row], unit: str, key: str, caveats: Mapping[str, Sequence[str]]) -> None:
-    """`unit` is what the page calls the rows' corpora. Each corpus needs the oracle, but not every other model."""
+    """Draw the position histograms. `unit` is the page's word for a corpus. Each corpus needs an oracle row.
+
+    Other models may be missing from some corpora.
+    """
     found = {(row["corpus"], row["model"]): row for row in rows}
     corpora, models = distinct(rows, "corpus"), [model for model in distinct(rows, "model") if model != "oracle"]
     with st.container(horizontal=True, gap="medium"):
@@ -83,9 +86,9 @@ def _parts(oracle: Row, own: Row | None, field: str) -> pd.DataFrame:
     return pd.DataFrame(parts | ({"Model": own["model"], "Model share": own[field]} if own else {}))
 
 
-@lru_cache(maxsize=64)  # Altair takes far longer to make a chart's description than Streamlit to fill it with data
+@lru_cache(maxsize=64)  # Altair takes far longer to build a chart's spec than Streamlit to fill it with data
 def _panel(top: float, line_colour: str | None) -> dict[str, Any]:
-    """Without a colour, it has only the oracle's bars."""
+    """Return one panel's Vega-Lite spec. Without a line colour, it has only the oracle's bars."""
     places = f"datum.value == 0 ? 'start' : datum.value == {BINS} ? 'end' : 'middle'"
     x_axis = alt.Axis(values=[0, BINS / 2, BINS], labelExpr=places, labelFlush=True, grid=False)
     x = alt.X("start:Q", title=None, axis=x_axis).scale(domain=[0, BINS])

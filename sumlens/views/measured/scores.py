@@ -22,7 +22,7 @@ _MOST_BUTTONS = 3
 
 
 def metric_picker(metrics: Sequence[Metric | type[Metric]] = (Rouge,), key: str = "metric") -> str:
-    """The key of one of the metrics' columns."""
+    """Draw a picker of the metrics' columns, and return the chosen column's key."""
     keys = {column.label: key for key, column in columns_of(metrics).items()}
     if len(keys) <= _MOST_BUTTONS:
         label = st.segmented_control(
@@ -37,7 +37,7 @@ def metric_picker(metrics: Sequence[Metric | type[Metric]] = (Rouge,), key: str 
 
 
 def ranking(rows: Sequence[Row], metric: str) -> None:
-    """Rows of one corpus at one length. The oracle, which would squeeze the rest together, is only named."""
+    """Rank the models on one corpus at one length. The oracle is not charted, since it would compress the scale."""
     ranked = sorted((row for row in rows if row["model"] != "oracle"), key=lambda row: -row[metric])
     label, digits = COLUMNS[metric].label, _digits(metric)
     st.markdown(literal(verdict(rows, metric)))
@@ -56,7 +56,7 @@ def _digits(metric: str) -> int:
 
 
 def _printed(row: Row, metric: str) -> dict[str, Column]:
-    """For a paper's table: each metric without its parts, and the chosen measure with its difference from Lead."""
+    """Return the columns to export: each metric's main ones, and the chosen measure with its difference from Lead."""
     main = {key: column for key, column in columns_of(METRICS.values(), main=True).items() if key in row}
     gain = Column(f"{COLUMNS[metric].label} over Lead", _digits(metric), signed=True)
     return MODEL | main | {metric: COLUMNS[metric], f"{metric}_gain": gain, "words": Column("Words", 0)}
@@ -93,7 +93,7 @@ def _intervals(rows: Sequence[Row], key: str, title: str, form: str) -> Layers:
 
 
 def grid(rows: Sequence[Row], metric: str) -> None:
-    """Rows of several corpora, each at one length."""
+    """Draw a table of models by corpora. The rows must have one length for each corpus."""
     cells = {(row["model"], row["corpus"]): row for row in rows}
     corpora = distinct(rows, "corpus")
     models = sorted(distinct(rows, "model"), key=lambda model: -cells[model, corpora[0]][metric])

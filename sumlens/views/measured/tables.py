@@ -35,7 +35,7 @@ def provenance(results: Results) -> None:
 
 
 def say_if_outdated(*measured: Results, models: Collection[str] | None = None) -> None:
-    """A line on how these figures predate the app. `models` are those whose figures are shown, if not all."""
+    """Show a caption if the figures come from older checkpoints or text rules. `models` limits which are checked."""
     replaced = dict.fromkeys(name for results in measured for name in replaced_checkpoints(results))
     versions = sorted({str(results.text_version) for results in measured} - {str(TEXT_VERSION)})
     causes = []
@@ -78,7 +78,7 @@ def model_label(model: str) -> str:
 def download(
     rows: Iterable[Row], name: str, columns: Mapping[str, Column] | None = None, *, chart: bool = False
 ) -> None:
-    """A list in a cell becomes a column for each item. A column without any value is left out."""
+    """Draw download buttons for the rows. A list becomes a column for each item, and empty columns are dropped."""
 
     def flat(row: Row) -> Row:
         lists = {key: value for key, value in row.items() if isinstance(value, list)}
@@ -90,7 +90,7 @@ def download(
 
 
 def show(table: Table, name: str) -> None:
-    """Any table, by its own description."""
+    """Draw any results table, formatted as its columns specify."""
     cells: dict[str, list[object]] = {}
     config: dict[str, object] = {}
     for key, column in table.columns.items():
@@ -114,6 +114,6 @@ def _column_config(column: Column, values: list[object]) -> object:
     if any(isinstance(value, list) for value in values):
         return st.column_config.BarChartColumn(column.label, y_min=0, width="medium", color="#808495")
     if any(isinstance(value, str) for value in values):
-        longest = max(len(str(text)) for text in [column.label, *values])  # Streamlit's own width cuts the longest few
+        longest = max(len(str(text)) for text in [column.label, *values])  # the default width would clip the longest
         return st.column_config.TextColumn(column.label, width=min(_LETTER * longest + 20, _WIDEST))
     return st.column_config.NumberColumn(column.label, format="%,d" if column.digits is None else f"%{_form(column)}")

@@ -18,11 +18,11 @@ _PICKS, _LONGEST_TOOLTIP = 3, 600
 @dataclass(frozen=True)
 class Subject:
     document: Document
-    order: tuple[int, ...]  # the sentences that models read, as written
+    order: tuple[int, ...]  # the indices of the sentences that models read, in the article's order
 
     @property
     def picks(self) -> int:
-        """Fewer than it has, or no model would have a choice."""
+        """The number of sentences to pick. It is less than the article has, so that models have a choice."""
         return min(_PICKS, len(self.order) - 1)
 
     def text(self, index: int) -> str:
@@ -37,12 +37,12 @@ class Subject:
 def _probe(
     name: str, text: str, _document: Document, order: tuple[int, ...], picks: int, options: dict[str, float]
 ) -> Probe:
-    """The text stands for the document in the cache's key."""
+    """Cache a probe. `text` stands for the document in the cache's key."""
     return probe(results.model(name), _document, order, picks, **options)
 
 
 def inputs() -> tuple[Subject | None, list[str]]:
-    """None, once the reason is shown, if the article can't be probed; and the chosen models that could be loaded."""
+    """Draw the inputs. Return the article (None, with a notice, if it can't be probed) and the models that loaded."""
     left, right = st.columns([3, 2], gap="large", vertical_alignment="bottom")
     with left:
         controls.article_input(height=120)
@@ -52,7 +52,7 @@ def inputs() -> tuple[Subject | None, list[str]]:
             "Models", offered, [name for name in offered if "-bert" not in name], key="probed", wrap=True,
             persist_state="session",
         )  # fmt: skip
-        st.button("Probe", type="primary")  # the click takes the focus from the text box, which sends its text
+        st.button("Probe", type="primary")  # clicking takes the focus from the text box, which submits its text
     return _subject(controls.article_or_sample().text), [name for name in names if _loads(name)]
 
 

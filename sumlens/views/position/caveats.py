@@ -19,7 +19,7 @@ _BY_CORPUS = {"BBC": _CUT} | dict.fromkeys(["Uncut BBC", "US news", "Reuters", "
 
 
 def by_corpus(corpora: Iterable[Row]) -> dict[str, list[str]]:
-    """From rows of the table of corpora. Those without a caveat are left out."""
+    """Return each corpus's caveats, given the rows of the corpora table. Corpora without any are left out."""
     found = {}
     for row in corpora:
         sizes = {_FEW: row["articles"] < _FEWEST_ARTICLES, _SHORT: row["article_sentences"] < _FEWEST_SENTENCES}

@@ -30,7 +30,7 @@ from summarizers.evaluation.position import first_fifth
 from summarizers.evaluation.results import Column, Row
 
 _FIRST_SHOWN = ("wordcover", "lstm-pointer", "deepchannel", "lexrank")
-_CHANCE = 0.05  # a rank correlation that chance would reach more often than this is called noise
+_CHANCE = 0.05  # a rank correlation with a higher p-value is reported as no clear trend
 
 
 def where_picks_lie() -> None:
@@ -135,7 +135,7 @@ def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str, marked: Co
 
 
 def bias_axis(data: pd.DataFrame, marked: Collection[str]) -> tuple[alt.X, list[alt.Chart]]:
-    """The PosBias axis, and layers that name each corpus on it and draw zero. Those marked get an asterisk."""
+    """Return the PosBias axis, and layers that label each corpus and draw zero. Corpora in `marked` get an asterisk."""
     names = data[["Corpus", "PosBias"]].drop_duplicates()
     names["Corpus"] = [f"{corpus} *" if corpus in marked else corpus for corpus in names["Corpus"]]
     gap = (np.ptp(names["PosBias"]) or 1) / 24

@@ -1,4 +1,4 @@
-"""Which models change their minds when the same sentences come in another order."""
+"""Show which models change their picks when the same sentences come in another order."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -56,7 +56,7 @@ def show(subject: Subject, names: Sequence[str]) -> None:
 
 
 def shuffled(order: Sequence[int], seed: int) -> list[int]:
-    """Never the order that was given."""
+    """Return a random permutation that differs from the given order."""
     chance, moved = random.Random(seed), list(order)
     while moved == list(order):
         chance.shuffle(moved)

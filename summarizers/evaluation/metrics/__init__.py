@@ -1,4 +1,4 @@
-"""The metrics by name. A new one takes a file in this folder, and a place in METRICS."""
+"""The metrics by name. To add one, put a file in this folder and list its class in METRICS."""
 
 from collections.abc import Iterable
 
@@ -16,12 +16,12 @@ from summarizers.evaluation.settings import EvalSettings
 METRICS: dict[str, type[Metric]] = {
     kind.name: kind for kind in (Rouge, BertScore, Coverage, Support, Copying, Repetition)
 }
-# What a corpus without summaries gets, unless others are asked for.
+# The default metrics for a corpus without reference summaries.
 WITHOUT_REFERENCES = [name for name, kind in METRICS.items() if not (kind.needs_reference or kind.downloads)]
 
 
 def metric_class(name: str) -> type[Metric]:
-    """Of NAME, or of NAME:MODEL for a metric that runs a network."""
+    """Return the class for NAME, or for NAME:MODEL if the metric runs a network."""
     name, colon, _ = name.partition(":")
     if name not in METRICS:
         raise InputError(f"Unknown metric {name!r}: choose from {', '.join(METRICS)}.")
@@ -37,6 +37,6 @@ def load_metric(name: str, settings: EvalSettings | None = None, device: str = "
 
 
 def columns_of(metrics: Iterable[Metric | type[Metric]], *, main: bool = False) -> dict[str, Column]:
-    """With `main`, without their parts."""
+    """Return the metrics' columns by key. With `main`, return only each metric's main columns."""
     found = (list(metric.columns.items())[: metric.main_columns if main else None] for metric in metrics)
     return {key: column for columns in found for key, column in columns}

@@ -12,9 +12,9 @@ from summarizers.evaluation.results import Column
 from summarizers.hub import Pretrained, load_pretrained
 from summarizers.text.document import Document
 
-# The layer that the package reads for each model. Of any other, the last is read.
+# The layer that bert-score uses for each model. For any other model, we use the last layer.
 _LAYERS = {"distilbert-base-uncased": 5, "bert-base-uncased": 9, "roberta-base": 10, "roberta-large": 17}
-Vectors = tuple[NDArray[np.float32], NDArray[np.bool_]]  # (token, hidden) of length 1, and which tokens are the text's
+Vectors = tuple[NDArray[np.float32], NDArray[np.bool_]]  # unit vectors (token, hidden); mask of non-special tokens
 
 
 class BertScore(Metric):
@@ -51,7 +51,7 @@ class BertScore(Metric):
 
     def _vectors(self, texts: Sequence[str]) -> list[Vectors]:
         pretrained, found = self.load(), {}
-        # RoBERTa's tokens carry the space before them, which the package also gives to the first.
+        # RoBERTa's tokens include the preceding space, and bert-score adds one before the first word too.
         spaced = ["".join(f" {word}" for word in text.split()) for text in texts]
         for places, batch in pretrained.batches(spaced):
             states = pretrained.model(**batch).last_hidden_state.cpu().numpy()
@@ -63,7 +63,7 @@ class BertScore(Metric):
 
 
 def _match(summary: Vectors, reference: Vectors) -> list[float]:
-    """F1, precision and recall. The tokens that open and close a text can be matched, but are not counted."""
+    """Return F1, precision and recall. Special tokens can be matched, but are left out of the means."""
     if not (summary[1].any() and reference[1].any()):
         return [0.0, 0.0, 0.0]
     similarity = summary[0] @ reference[0].T

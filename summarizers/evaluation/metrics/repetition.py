@@ -9,9 +9,9 @@ from summarizers.evaluation.results import Column
 from summarizers.text.document import Document, summary_tokens
 from summarizers.text.tokens import words
 
-SENTENCES = 6  # what the paper's Figures 1a and 1c extract
+SENTENCES = 6  # the summary length in the paper's Figures 1a and 1c
 ORDERS = (1, 2, 3)
-REP_KEYS = ("repetition_1", "repetition_2", "repetition")  # of each order
+REP_KEYS = ("repetition_1", "repetition_2", "repetition")  # the score's key for each of ORDERS
 
 
 class Repetition(Metric):
@@ -28,7 +28,7 @@ class Repetition(Metric):
 
 
 def repetition(summary: str) -> list[float]:
-    """REP-1, -2 and -3 over lower-cased words. No n-gram spans two sentences; with none at all, nothing repeats."""
+    """Return REP-1, -2 and -3 over lower-cased words. No n-gram spans two sentences. Without n-grams, REP is 1."""
     sentences = list(map(words, summary_tokens(summary)))
     grams = ([tuple(one[i : i + n]) for one in sentences for i in range(len(one) - n + 1)] for n in ORDERS)
     return [len(set(found)) / len(found) if found else 1.0 for found in grams]

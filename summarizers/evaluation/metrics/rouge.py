@@ -41,7 +41,7 @@ class Rouge(Metric):
 
 
 class _CachedStemming:
-    """rouge-score's own tokenizer, but remembering stems, which halves its time."""
+    """rouge-score's tokenizer with cached stems, which halves its time."""
 
     stem = staticmethod(stem)
 
@@ -61,7 +61,7 @@ def rouge(
 
     With a byte limit it is recall, with both sides cut to that length, as in DUC. `mean` averages over the references.
     """
-    from rouge_score import rouge_scorer  # it imports NLTK, a second that batch and a page's first paint don't need
+    from rouge_score import rouge_scorer  # deferred: it imports NLTK, which would delay batch and pages by a second
 
     scorer = rouge_scorer.RougeScorer(list(metrics), tokenizer=_CachedStemming())
     lines = _lined(summary, byte_limit)

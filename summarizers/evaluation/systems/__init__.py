@@ -1,4 +1,4 @@
-"""Systems by name. A new kind takes a file in this folder, and a line in KINDS."""
+"""Systems by name. To add a kind, put a file in this folder and list its class in KINDS."""
 
 import pkgutil
 
@@ -15,7 +15,7 @@ KINDS = {
 
 
 def load_system(name: str, settings: EvalSettings, device: str = "cpu") -> System:
-    """A model's name or folder, or KIND:REST."""
+    """Load a system from a model's name or folder, or from KIND:REST."""
     kind, colon, rest = name.partition(":")
     if not colon or kind not in KINDS:
         return Extractive(registry.load(name, device), settings)

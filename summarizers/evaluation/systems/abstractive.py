@@ -19,14 +19,14 @@ _CHARACTERS_A_TOKEN = 20  # more than any text has on average, so that a book ne
 
 
 class _BeamCache(EncoderDecoderCache):
-    """An article's beams all have the same keys and values for the article, so reordering those would only copy."""
+    """A cache that reorders only self-attention: an article's beams all have the same cross-attention entries."""
 
     def reorder_cache(self, beam_idx: torch.LongTensor) -> None:
         self.self_attention_cache.reorder_cache(beam_idx)
 
 
 class _SharedAmongBeams(nn.Module):
-    """BART's attention to the article, with an article's beams as its queries. It then holds the article only once."""
+    """BART's cross-attention with an article's beams as the queries, so that the article is stored only once."""
 
     def __init__(self, attention: nn.Module, beams: int) -> None:
         super().__init__()
@@ -57,7 +57,7 @@ class Abstractive(System):
                     layer.encoder_attn = _SharedAmongBeams(layer.encoder_attn, beams)
 
     def summarize(self, articles: Sequence[Article], documents: Sequence[Document]) -> list[Output]:
-        """Articles of like length share a batch, which then has little padding."""
+        """Summarize in batches of articles of similar length, which need little padding."""
         order = sorted(range(len(articles)), key=lambda index: len(articles[index].text))
         outputs: dict[int, Output] = {}
         for start in range(0, len(order), _BATCH):

@@ -13,7 +13,7 @@ from summarizers.text.document import MAX_CHARACTERS, Document
 
 
 class Function(System):
-    """What it prints goes to standard error, since standard output has the results."""
+    """A system that calls the user's function. Its prints go to standard error, as standard output has the results."""
 
     def __init__(self, place: str, device: str) -> None:
         self.name = f"py:{place}"
