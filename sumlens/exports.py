@@ -21,10 +21,10 @@ _FIGURE = re.compile(r"[-+\d.,\[\] ]*")
 
 
 def csv_text(table: "pd.DataFrame", line_end: str = "\n") -> str:
-    return table.map(_inert).rename(columns=_inert).to_csv(index=False, lineterminator=line_end)
+    return table.map(_escape_formula).rename(columns=_escape_formula).to_csv(index=False, lineterminator=line_end)
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """Prefix an apostrophe to text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
 

@@ -121,11 +121,11 @@ def _check_replaceable(output: Path) -> None:
     if not output.is_file():
         raise InputError(f"{output} is not a plain file; give a file name for the summaries.")
     with output.open("rb") as file:
-        if not all(map(_is_ours, file)):
+        if not all(map(_is_output_line, file)):
             raise InputError(f"{output} exists and is not what batch writes; remove it, or give another name.")
 
 
-def _is_ours(line: bytes) -> bool:
+def _is_output_line(line: bytes) -> bool:
     try:
         row = json.loads(line)
     except (ValueError, RecursionError):

@@ -153,13 +153,13 @@ def check_replaceable(path: Path) -> None:
         if not path.is_file():
             raise InputError(f"{path} is not a plain file; give --per-article a file name.")
         with path.open("rb") as file:
-            if not all(map(_is_ours, file)):
+            if not all(map(_is_per_article_line, file)):
                 raise InputError(
                     f"{path} exists and is not what --per-article writes; remove it, or give another name."
                 )
 
 
-def _is_ours(line: bytes) -> bool:
+def _is_per_article_line(line: bytes) -> bool:
     try:
         row = json.loads(line)
     except (ValueError, RecursionError):

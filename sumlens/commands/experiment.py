@@ -24,18 +24,18 @@ def run(arguments: Namespace) -> None:
     for name in set(names) & set(result_names(folder)):
         read_results(name, folder)  # raises now if an unrelated file has that name, so it is not overwritten
     lab = Lab(arguments.data, arguments.preset, arguments.device, arguments.set)
-    for name in _possible(names, arguments.names, lab):
+    for name in _runnable(names, arguments.names, lab):
         with training_log():
             results = run_experiment(name, lab)
         if text := report(results):
             print(text, file=sys.stderr)
-        renews = arguments.out is None and _renews_shipped(results)
+        renews = arguments.out is None and _replaces_shipped(results)
         if not renews and arguments.out is None:
             print(f"The app's {name} tables stay as they are: this run has other settings or data.", file=sys.stderr)
         print(write_results(results, SHIPPED if renews else folder), flush=True)
 
 
-def _possible(names: list[str], named: list[str], lab: Lab) -> list[str]:
+def _runnable(names: list[str], named: list[str], lab: Lab) -> list[str]:
     """Drop the experiments whose data is missing. It is an error if one of those was named, not implied by `all`."""
     causes = {name: cause for name in names if (cause := lacking(name, lab))}
     if refused := [cause for name, cause in causes.items() if name in named]:
@@ -45,7 +45,7 @@ def _possible(names: list[str], named: list[str], lab: Lab) -> list[str]:
     return [name for name in names if name not in causes]
 
 
-def _renews_shipped(results: Results) -> bool:
+def _replaces_shipped(results: Results) -> bool:
     """Whether the run may replace the shipped file: it must have the same preset and corpora, and no --set."""
 
     def hashes(of: Results) -> dict[str, list[str]]:

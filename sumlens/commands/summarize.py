@@ -19,7 +19,7 @@ _STANDARD_INPUT = "Standard input"
 def run(arguments: Namespace) -> None:
     documents = list(map(_read, arguments.files))
     options: dict[str, Any] = {"reference": _read(arguments.reference).text} if arguments.reference else {}
-    with _without_collections():
+    with _gc_paused():
         model = load(arguments.model or DEFAULT_MODEL)
     if "reference" in model.options and not options:
         raise InputError("The oracle needs a reference summary: add --reference FILE.")
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
 
 
 @contextmanager
-def _without_collections() -> Iterator[None]:
+def _gc_paused() -> Iterator[None]:
     """Pause garbage collection, then freeze the surviving objects.
 
     Imports create long-lived objects, which the collector would otherwise scan again and again, and at exit.

@@ -19,14 +19,14 @@ _VARIABLE = "GLOO_SOCKET_IFNAME"
 def choose_interface() -> None:
     """Set GLOO_SOCKET_IFNAME, if the run spans machines and Gloo's default would fail."""
     master = os.environ.get("MASTER_ADDR", "localhost")
-    one_machine = os.environ.get("LOCAL_WORLD_SIZE") == os.environ.get("WORLD_SIZE") or _names_loopback(master)
+    one_machine = os.environ.get("LOCAL_WORLD_SIZE") == os.environ.get("WORLD_SIZE") or _is_loopback(master)
     if _VARIABLE in os.environ or one_machine or not _resolved(socket.gethostname()).is_loopback:
         return
     networks = [
         (name, IPv4Interface(f"{each.address}/{each.netmask or 32}").network)
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
-        if each.family == socket.AF_INET and not _names_loopback(each.address)
+        if each.family == socket.AF_INET and not _is_loopback(each.address)
     ]
     target = _resolved(master)
     names = sorted({name for name, network in networks if target in network} or {name for name, _ in networks})
@@ -39,7 +39,7 @@ def choose_interface() -> None:
         os.environ[_VARIABLE] = names[0]
 
 
-def _names_loopback(host: str) -> bool:
+def _is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ip_address(host).is_loopback
     return host == "localhost"

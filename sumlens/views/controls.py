@@ -119,7 +119,7 @@ def request(text: str) -> Request | None:
             help="A sentence is passed over if it shares three words in a row with one that is already picked.",
         )  # fmt: skip
     # Clicking takes the focus from the text box, which makes it submit its text.
-    st.button("Summarize", type="primary", key="summarize", on_click=_go_on)
+    st.button("Summarize", type="primary", key="summarize", on_click=_clear_refusal)
     if session.current().refusal or not text.strip():  # an old summary could be mistaken for the refused file's
         return None
     if upload.addresses(text) or is_only_a_name(text):
@@ -154,7 +154,7 @@ def outline_switch(request: Request) -> Request:
     return replace(request, by_section=by_section)
 
 
-def _go_on() -> None:
+def _clear_refusal() -> None:
     session.current().refusal = ""
 
 

@@ -41,7 +41,7 @@ def download_row(
 
     def lines() -> exports.Lines:
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
-        return exports.lines_of(rows, columns or _described(table))
+        return exports.lines_of(rows, columns or _infer_columns(table))
 
     with st.container(horizontal=True, vertical_alignment="center", key=f"downloads-{name}"):
         csv_button(table, name)
@@ -55,7 +55,7 @@ def download_row(
             buttons(key=f"save-{name}".replace("__", "_"), data={"name": name}, width="content")
 
 
-def _described(table: pd.DataFrame) -> dict[str, Column]:
+def _infer_columns(table: pd.DataFrame) -> dict[str, Column]:
     """Infer a Column for each key except KEY_low and KEY_high, which are printed in KEY's cell."""
     ends = {f"{key}_{end}" for key in table for end in ("low", "high")}
     return {

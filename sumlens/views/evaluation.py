@@ -31,7 +31,7 @@ def system(name: str) -> System | None:
     """Load an offered system. If loading fails, show the reason and return None."""
     if name not in offered_systems():
         return None
-    return _ready(name, name.removeprefix("hf:"), partial(load_system, name, EvalSettings()))
+    return _try_load(name, name.removeprefix("hf:"), partial(load_system, name, EvalSettings()))
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
@@ -40,11 +40,11 @@ def metrics(names: Sequence[str]) -> list[Metric]:
     return [
         metric
         for metric in asked
-        if _ready(metric.name, metric.model if metric.downloads else "", lambda: [metric.load()])  # noqa: B023
+        if _try_load(metric.name, metric.model if metric.downloads else "", lambda: [metric.load()])  # noqa: B023
     ]
 
 
-def _ready(name: str, model: str, load: Callable[[], Loaded]) -> Loaded | None:
+def _try_load(name: str, model: str, load: Callable[[], Loaded]) -> Loaded | None:
     """Return `load()`, or show the error and return None. `model` is the hub model that it needs, if any."""
     try:
         if notice := model and hub.download_notice(model):

@@ -25,7 +25,7 @@ _COLOURS = {
 }
 _SPARE_COLOURS = ("#44aa99", "#cc6677", "#6699cc", "#bb8855")
 # Streamlit finds links, emoji, icons and arrows even in escaped text. An empty span at these points stops it.
-_SEAMS = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
+_MARKUP_BREAKS = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 
 
 def colour(model: str) -> str:
@@ -40,7 +40,7 @@ def score_range(summary: Summary) -> tuple[float, float]:
 
 def literal(text: str) -> str:
     """Escape a user's text for the Streamlit elements that read Markdown. For st.html, use html.escape."""
-    pieces = _SEAMS.split(" ".join(text.split()))
+    pieces = _MARKUP_BREAKS.split(" ".join(text.split()))
     return ":red[]".join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", piece) for piece in pieces)
 
 

@@ -60,7 +60,7 @@ def reader_scores(summary: Summary, document: Annotated) -> ReaderScores:
         2 * (min(end, pick.end) - max(start, pick.start)) > min(end - start, pick.end - pick.start) for pick in picks
     )
     picked = [one for one in document.mentions if any(pick.start <= one.start < pick.end for pick in picks)]
-    in_article, in_summary = _first_names(document.mentions), _first_names(picked)
+    in_article, in_summary = _first_mentions(document.mentions), _first_mentions(picked)
     has_stray = any(
         one.is_pronoun and in_article.get(one.entity, one.start) < one.start <= in_summary.get(one.entity, one.start)
         for one in picked
@@ -69,6 +69,6 @@ def reader_scores(summary: Summary, document: Annotated) -> ReaderScores:
     return ReaderScores(100 * has_main_point, 100 * has_stray, 100 * salient, len(summary.text.split()))
 
 
-def _first_names(mentions: list[Mention]) -> dict[int, int]:
+def _first_mentions(mentions: list[Mention]) -> dict[int, int]:
     """Return the offset of each entity's first mention that is not a pronoun."""
     return {one.entity: one.start for one in sorted(mentions, reverse=True) if not one.is_pronoun}

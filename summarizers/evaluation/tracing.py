@@ -31,11 +31,11 @@ class Tracer:
         self._starts = list(accumulate(map(len, self.sentence_words), initial=0))
         self.words = list(chain.from_iterable(self.sentence_words))
         # With a character for each distinct word, str.find does the search, and in linear time.
-        self._letters = {word: chr(number) for number, word in enumerate(dict.fromkeys(self.words), start=1)}
-        self._spelled = self._spell(self.words)
+        self._codes = {word: chr(number) for number, word in enumerate(dict.fromkeys(self.words), start=1)}
+        self._encoded = self._encode(self.words)
 
-    def _spell(self, run: Sequence[str]) -> str:
-        return "".join(self._letters.get(word, _UNSEEN) for word in run)
+    def _encode(self, run: Sequence[str]) -> str:
+        return "".join(self._codes.get(word, _UNSEEN) for word in run)
 
     def place(self, word: int) -> tuple[int, int]:
         """The sentence that one of the article's words is in, and its place there."""
@@ -43,7 +43,7 @@ class Tracer:
         return sentence, word - self._starts[sentence]
 
     def has(self, run: Sequence[str]) -> bool:
-        return self._spell(run) in self._spelled
+        return self._encode(run) in self._encoded
 
     def is_new(self, word: str) -> bool:
         """Whether the article lacks the word in any form."""
@@ -51,11 +51,11 @@ class Tracer:
 
     def fragments(self, summary: Sequence[str]) -> Iterator[Fragment]:
         """Yield the extractive fragments: greedily, the longest shared run each time (Grusky et al. 2018, 4.1)."""
-        spelled, start = self._spell(summary), 0
+        spelled, start = self._encode(summary), 0
         while start < len(spelled):
             source = length = 0
             while start + length < len(spelled):
-                if (found := self._spelled.find(spelled[start : start + length + 1], source)) < 0:
+                if (found := self._encoded.find(spelled[start : start + length + 1], source)) < 0:
                     break
                 source, length = found, length + 1
             if length:

@@ -34,14 +34,14 @@ def other_corpora(lab: Lab) -> list[HeldOut]:
 
 
 def repetition(lab: Lab) -> dict[str, Table]:
-    return {"repetition": tables.repetitions([_at_six(lab)])}
+    return {"repetition": tables.repetitions([_six_sentence_run(lab)])}
 
 
 def sentence_length(lab: Lab) -> dict[str, Table]:
-    return {"lengths": tables.lengths([_at_six(lab)])}
+    return {"lengths": tables.lengths([_six_sentence_run(lab)])}
 
 
-def _at_six(lab: Lab) -> tables.Run:
+def _six_sentence_run(lab: Lab) -> tables.Run:
     """Extract six sentences with every model, keeping only the articles that have at least six."""
     lengths = {str(SENTENCES): lab.jobs(SentenceCounts(SENTENCES))}
     (run,) = lab.run(lab.news, lengths, None if lab.preset == "paper" else SAMPLE).values()

@@ -37,7 +37,7 @@ _TEST_ARTICLES, _DOMAIN_ARTICLES = 1000, 50
 _SHORT_TRIAL = {"epochs": 3.0, "validations": 3, "valid_limit": 200, "halve_after": 1.0}
 _SHORT_TRIAL |= {"batch_size": 4, "learning_rate": 3e-5}
 _ALPHAS = (0, 0.001, 0.01, 0.1)
-_HEATMAPS = 300  # articles
+_ATTENTION_ARTICLES = 300  # articles
 _ATTENTION = {"penalty": Column("Equation 5", 2), "least": Column("Least share, in percent", 2)}
 _BYTES = (75, 275)
 
@@ -144,11 +144,11 @@ def data_efficiency(lab: Lab) -> dict[str, Table]:
 
     found = {"claims": claims.table(verdicts), "scores": comparison.scores([run])}
     if authors or lab.preset == "paper":
-        found["authors-scores"] = _as_the_authors_score(comparison, lab, comparison.folders[judged])
+        found["authors-scores"] = _authors_scores(comparison, lab, comparison.folders[judged])
     return found | {"training": comparison.training()}
 
 
-def _as_the_authors_score(comparison: Comparison, lab: Lab, folder: Path) -> Table:
+def _authors_scores(comparison: Comparison, lab: Lab, folder: Path) -> Table:
     scorer = AuthorsRouge(EvalSettings(), folder)
     table = comparison.scores(comparison.runs(lab.news, at(3), most=_TEST_ARTICLES, scorer=scorer))
     method = (
@@ -201,7 +201,7 @@ def penalty(lab: Lab) -> dict[str, Table]:
         )
     ]
 
-    weigh = cache(partial(_weighed, lab))
+    weigh = cache(partial(_attention_stats, lab))
 
     def values(folders: Mapping[str, Path], key: str) -> Values:
         return {label: weigh(folder)[:, list(_ATTENTION).index(key)].tolist() for label, folder in folders.items()}
@@ -231,9 +231,9 @@ def penalty(lab: Lab) -> dict[str, Table]:
     }
 
 
-def _weighed(lab: Lab, folder: Path) -> np.ndarray:
+def _attention_stats(lab: Lab, folder: Path) -> np.ndarray:
     """Return the checkpoint's attention statistics, as (article, column of _ATTENTION)."""
     model = registry.load(folder, lab.trials.device)
-    articles = lab.news.articles[: 50 if lab.preset == "quick" else _HEATMAPS]
+    articles = lab.news.articles[: 50 if lab.preset == "quick" else _ATTENTION_ARTICLES]
     found = (model.salience(article.text, article.references[0]) for article in articles)
     return np.array([(salience.penalty, 100 * salience.shares.min()) for salience in found])

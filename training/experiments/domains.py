@@ -27,7 +27,7 @@ _ACROSS = [
     Claim("pointer", "Across domains the pointer beats SeqLab", POINTERS, SEQLABS),
     Claim("transformer", "Across domains, with SeqLab, the Transformer beats the LSTM", SEQLABS[1:], SEQLABS[:1]),
 ]
-_GROWS = Claim("pos-bias", "The pointer's edge is larger in the domains of higher PosBias", POINTERS, SEQLABS)
+_POS_BIAS_CLAIM = Claim("pos-bias", "The pointer's edge is larger in the domains of higher PosBias", POINTERS, SEQLABS)
 _ONE_SENTENCE = Claim("one", "Where one sentence is extracted, the pointer beats SeqLab", POINTERS, SEQLABS)
 _SHORTENING = Measure("Words: first pick less sixth", lambda record: record.lengths[0] - record.lengths[-1])
 
@@ -40,14 +40,14 @@ def domains(lab: Lab) -> dict[str, Table]:
         comparisons.append(Comparison(lab, {model: in_domain(lab, model, corpus) for model in ARCHITECTURES}))
         runs.append(comparisons[-1].run(corpus, at(corpus.sentences), _BASELINES))
     edges, spread = _edges(runs), seeds.spread(lab)
-    verdicts = [*by_rouge(_ON_NEWS, runs[:1], spread), *_with_the_papers_loss(lab)]
+    verdicts = [*by_rouge(_ON_NEWS, runs[:1], spread), *_paper_loss_verdicts(lab)]
     if short := [corpus for corpus in corpora if corpus.sentences == 1]:
         # With fewer articles the seed matters more. These domains are the cheapest in which to see how much.
         reruns = [seeds.reruns(lab, ARCHITECTURES, partial(in_domain, corpus=one)).run(one, at(1)) for one in short]
         spread = max(spread, seeds.widest(ARCHITECTURES, list(map(ROUGE1.values, reruns))))
         verdicts += by_rouge([_ONE_SENTENCE], [run for run in runs if run.sentences == "1"], spread)
     verdicts += by_rouge(_ACROSS, runs, spread)
-    verdicts.append(judge(_GROWS, ROUGE1.name, list(map(ROUGE1.values, runs)), spread, _halves(edges.rows)))
+    verdicts.append(judge(_POS_BIAS_CLAIM, ROUGE1.name, list(map(ROUGE1.values, runs)), spread, _halves(edges.rows)))
     return {
         "claims": claims.table(verdicts),
         "scores": joined([comparison.scores([run]) for comparison, run in zip(comparisons, runs, strict=True)]),
@@ -82,7 +82,7 @@ def _halves(corpora: Sequence[Row]) -> list[float]:
     return list(np.sign(ranks - ranks.mean()) / (len(ranks) // 2))
 
 
-def _with_the_papers_loss(lab: Lab) -> list[Row]:
+def _paper_loss_verdicts(lab: Lab) -> list[Row]:
     """Judge lstm-pointer against Lead and lstm-seqlab, over all seeds, with only the paper's loss.
 
     A ROUGE term in the loss would teach SeqLab, too, to avoid repeats.

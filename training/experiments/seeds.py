@@ -13,7 +13,7 @@ from training.experiments.lab import Lab
 from training.experiments.trials import Trial
 
 SEEDS = 3
-_PLAIN = ("lstm-seqlab", "lstm-pointer", "deepchannel")
+_PAPER_LOSS_MODELS = ("lstm-seqlab", "lstm-pointer", "deepchannel")
 
 
 def labels(model: str) -> list[str]:
@@ -48,7 +48,7 @@ def seeds(lab: Lab) -> dict[str, Table]:
     scores, training = [], []
     for loss, models, design, length in (
         ("the preset's", ARCHITECTURES, on_news, zhong_lengths(lab)),
-        ("the paper's", _PLAIN, with_paper_loss, at(3)),
+        ("the paper's", _PAPER_LOSS_MODELS, with_paper_loss, at(3)),
     ):
         comparison = reruns(lab, models, design)
         run = comparison.run(lab.news, length)

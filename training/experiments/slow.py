@@ -19,7 +19,7 @@ from summarizers.files import cache_json, cached_json
 from summarizers.text.document import Document
 from training.cache import cache_folder, text_hash
 
-_AT_ONCE = 20  # articles
+_BATCH_SIZE = 20  # articles
 
 
 def remembered(folder: Path, inputs: object, compute: Callable[[], Any]) -> Any:
@@ -48,8 +48,8 @@ def remembered_outputs(
         return timed_outputs(load(), some)
 
     found = []
-    for start in tqdm(range(0, len(articles), _AT_ONCE), desc=name, unit=" batches", disable=None, leave=False):
-        some = articles[start : start + _AT_ONCE]
+    for start in tqdm(range(0, len(articles), _BATCH_SIZE), desc=name, unit=" batches", disable=None, leave=False):
+        some = articles[start : start + _BATCH_SIZE]
         found += remembered(cache_folder("outputs", name), [one.text for one in some], partial(write, some))
     return [(Output(*fields), seconds) for fields, seconds in found]
 

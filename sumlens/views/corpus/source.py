@@ -160,7 +160,7 @@ def _open(file: _File | None) -> None:
 def current() -> Work | None:
     """Show the file's details and problems, and return its Work, or None if it can't be evaluated yet."""
     file = st.session_state[_FILE] = st.session_state.get(_FILE) or _File("sample.csv", _sample_file(), is_sample=True)
-    _say_if_lost(file)
+    _warn_if_lost(file)
     heading = st.container(horizontal=True, vertical_alignment="center")
     if file.is_sample:
         file.read(Columns())
@@ -192,7 +192,7 @@ def current() -> Work | None:
         return file.work if _usable(file, upload) else None
 
 
-def _say_if_lost(file: _File) -> None:
+def _warn_if_lost(file: _File) -> None:
     state = {"opened": _OPENED in st.session_state, "name": "" if file.is_sample else file.name}
     lost = st.components.v2.component("corpus-note", js=_NOTE_SCRIPT)(key="corpus-note", data=state).get("lost")
     if lost and not state["opened"]:

@@ -23,7 +23,7 @@ from summarizers.evaluation.tables import OWN, Run
 
 WHOLE, NO_DOMAIN = "Whole corpus", "No domain"
 MOST_DOMAINS = 12
-_SECONDS_A_REPORT = 0.2
+_PROGRESS_SECONDS = 0.2
 
 
 class Work:
@@ -76,7 +76,7 @@ class Work:
         ]
         bar, started, reported = st.empty(), time.monotonic(), 0.0
         for done, index in enumerate(waiting):
-            if (now := time.monotonic()) > reported + _SECONDS_A_REPORT:
+            if (now := time.monotonic()) > reported + _PROGRESS_SECONDS:
                 left = f"; {_duration((now - started) / done * (len(waiting) - done))} left" if done else ""
                 bar.progress(done / len(waiting), f"{done:,} of {len(waiting):,} articles{left}")
                 reported = now

@@ -30,7 +30,7 @@ def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         number = replay.step_control(len(steps), "greedy-step")
         step, gains = steps[number], [_gains(summary, each) for each in range(len(steps))]
-        st.markdown(_story(summary, number, limit), width="content")
+        st.markdown(_describe_step(summary, number, limit), width="content")
 
     indices = sorted({*weighed, *summary.indices})
     notes = replay.notes(summary, number, indices, limit)
@@ -58,7 +58,7 @@ def show(summary: Summary, weighed: Sequence[int], limit: int | None) -> None:
     download_row(table, "greedy-steps", chart=True)
 
 
-def _story(summary: Summary, number: int, limit: int | None) -> str:
+def _describe_step(summary: Summary, number: int, limit: int | None) -> str:
     step, before = summary.steps[number], summary.steps[number - 1].score if number else 0
     story = f"It adds **sentence {step.index + 1}**, "
     if step.score:

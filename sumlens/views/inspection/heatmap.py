@@ -46,7 +46,7 @@ def _figure(document: Document, found: Mapping[str, Salience], shown: Sequence[i
     every = 1 if labelled else -(-len(shown) * _ROW // _OVERVIEW)
     letters = int(_LABELS * width / _CHARACTER) - 4
     labels = [
-        f"<b>{index + 1}</b>  {_plain(layouts.clipped(line, letters))}" if row % every == every // 2 else ""
+        f"<b>{index + 1}</b>  {_escape(layouts.clipped(line, letters))}" if row % every == every // 2 else ""
         for row, (index, line) in enumerate(zip(shown, lines, strict=True))
     ]
     traces = [_bars(np.ones(len(shown)), labels, whole, "rgba(0,0,0,0)", textposition="inside")]
@@ -123,7 +123,7 @@ def _bars(values: np.ndarray, labels: list[str], tips: list[str], shade: str, **
 
 
 def _title(name: str, salience: Salience, start: float) -> dict[str, Any]:
-    text = f'<span style="color: {colour(name)}">■</span> <b>{_plain(layouts.clipped(name, 30))}</b>'
+    text = f'<span style="color: {colour(name)}">■</span> <b>{_escape(layouts.clipped(name, 30))}</b>'
     if len(salience.summary) > 1:
         text += f" · penalty {salience.penalty:.2f}"
     return _heading(text, start, size=15, rise=26)
@@ -149,9 +149,9 @@ def _legend() -> dict[str, Any]:
 
 def _tooltip(name: str, line: str, wrap: int) -> str:
     wrapped = textwrap.wrap(layouts.clipped(line), wrap, break_on_hyphens=False)
-    return f"<b>{name}:</b> " + " <br>".join(map(_plain, wrapped))
+    return f"<b>{name}:</b> " + " <br>".join(map(_escape, wrapped))
 
 
-def _plain(text: str) -> str:
+def _escape(text: str) -> str:
     """Escape text for Plotly, which interprets some HTML, and math between dollar signs."""
     return html.escape(text, quote=False).replace("$", "&#36;")

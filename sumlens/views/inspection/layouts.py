@@ -10,8 +10,8 @@ import streamlit as st
 Layers = alt.LayerChart | alt.FacetChart
 MOST_LABELLED = 40
 _LONGEST_TOOLTIP = 1500  # characters; only a text without spaces has a longer sentence
-_GAUGE, _WIDTH = "gauge", "screen-width"
-_LAPTOP = 1200  # pixels, assumed until the browser reports its width
+_WIDTH_COMPONENT, _WIDTH = "gauge", "screen-width"
+_DEFAULT_WIDTH = 1200  # pixels, assumed until the browser reports its width
 _WIDTH_SCRIPT = """
 export default function ({ data, parentElement, setStateValue }) {
   const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -54,10 +54,10 @@ def choose(indices: Sequence[int], key: str, overviews: dict[str, list[int]]) ->
 
 def watch_width() -> None:
     """Runs the page again when its width changes. Call it before any chart that asks for the width."""
-    st.session_state[_WIDTH] = st.session_state.get(_GAUGE, {}).get("width") or width()
-    st.components.v2.component(_GAUGE, js=_WIDTH_SCRIPT)(key=_GAUGE, data={"width": width()})
+    st.session_state[_WIDTH] = st.session_state.get(_WIDTH_COMPONENT, {}).get("width") or width()
+    st.components.v2.component(_WIDTH_COMPONENT, js=_WIDTH_SCRIPT)(key=_WIDTH_COMPONENT, data={"width": width()})
 
 
 def width() -> int:
     """Return the page's width in pixels."""
-    return st.session_state.get(_WIDTH, _LAPTOP)
+    return st.session_state.get(_WIDTH, _DEFAULT_WIDTH)

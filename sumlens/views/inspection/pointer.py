@@ -45,7 +45,7 @@ def show(pointer: Summary, seqlab: Summary, request: Request) -> None:
         steps[number] = replace(step, candidates={**step.candidates, STOP: chance})
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         number = replay.step_control(count, "pointer-step")
-        stories = _pointer_story(pointer, number, request.words), _seqlab_story(seqlab, pointer, number, request.words)
+        stories = _pointer_text(pointer, number, request.words), _seqlab_text(seqlab, pointer, number, request.words)
         st.markdown(" ".join(stories), width="content")
 
     scores = _scores(seqlab)
@@ -79,7 +79,7 @@ def _stop(pointer: Summary, request: Request) -> Step:
     return Step(STOP, chance, {index: (1 - chance) * share for index, share in step.candidates.items()}, step.glimpse)
 
 
-def _pointer_story(pointer: Summary, number: int, limit: int | None) -> str:
+def _pointer_text(pointer: Summary, number: int, limit: int | None) -> str:
     if number < len(pointer.steps):
         step = pointer.steps[number]
         story = f"The pointer picks **sentence {step.index + 1}**, with a chance of {step.score:.0%}."
@@ -91,7 +91,7 @@ def _pointer_story(pointer: Summary, number: int, limit: int | None) -> str:
     return f"The pointer **stops**, with a chance of {chance:.0%}; the sentences share the rest."
 
 
-def _seqlab_story(seqlab: Summary, pointer: Summary, number: int, limit: int | None) -> str:
+def _seqlab_text(seqlab: Summary, pointer: Summary, number: int, limit: int | None) -> str:
     if (pick := _pick(seqlab, number)) is None:
         return f"SeqLab has finished, with {counted(len(seqlab.steps), 'sentence')}."
     story = f"SeqLab takes **sentence {pick + 1}**{' too' if pick == _pick(pointer, number) else ''}."

@@ -17,7 +17,7 @@ from summarizers.evaluation.metrics.rouge import Rouge
 from summarizers.evaluation.results import Column, Row
 from summarizers.evaluation.tables import MODEL
 
-_DEEPEST = 20  # the difference from Lead at which a cell's shade is full
+_FULL_SHADE_GAIN = 20  # the difference from Lead at which a cell's shade is full
 _MOST_BUTTONS = 3
 
 
@@ -48,14 +48,14 @@ def ranking(rows: Sequence[Row], metric: str) -> None:
         "Lines and brackets are 95% intervals. Judge by the second chart: comparing article by article cancels how "
         "hard each one is. A line that misses zero is a clear difference from Lead, which takes the first sentences."
     )
-    tables.download(rows, "ranking", _printed(rows[0], metric), chart=True)
+    tables.download(rows, "ranking", _export_columns(rows[0], metric), chart=True)
 
 
 def _digits(metric: str) -> int:
     return COLUMNS[metric].digits or 0
 
 
-def _printed(row: Row, metric: str) -> dict[str, Column]:
+def _export_columns(row: Row, metric: str) -> dict[str, Column]:
     """Return the columns to export: each metric's main ones, and the chosen measure with its difference from Lead."""
     main = {key: column for key, column in columns_of(METRICS.values(), main=True).items() if key in row}
     gain = Column(f"{COLUMNS[metric].label} over Lead", _digits(metric), signed=True)
@@ -117,7 +117,7 @@ def grid(rows: Sequence[Row], metric: str) -> None:
         f'<div class="sl-scroll"><table class="sl-table sl-grid"><thead><tr><th></th>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"
     )
-    tables.download(rows, "every-model", {"corpus": Column("Corpus")} | _printed(rows[0], metric))
+    tables.download(rows, "every-model", {"corpus": Column("Corpus")} | _export_columns(rows[0], metric))
 
 
 def _cell(row: Row, metric: str, best: float) -> str:
@@ -131,5 +131,5 @@ def _cell(row: Row, metric: str, best: float) -> str:
     gain = (
         "" if row["model"] == "lead" else f"<small>{row[key]:+z{short}}<br>{interval(row, key, '+z' + short)}</small>"
     )
-    shade = min(1, abs(row[key]) / _DEEPEST) ** 0.5
+    shade = min(1, abs(row[key]) / _FULL_SHADE_GAIN) ** 0.5
     return f'<td class="{kind}" style="--shade: {shade:.2f}" title="{escape(title)}">{row[metric]:{short}}{gain}</td>'

@@ -30,7 +30,7 @@ from summarizers.evaluation.position import first_fifth
 from summarizers.evaluation.results import Column, Row
 
 _FIRST_SHOWN = ("wordcover", "lstm-pointer", "deepchannel", "lexrank")
-_CHANCE = 0.05  # a rank correlation with a higher p-value is reported as no clear trend
+_SIGNIFICANCE = 0.05  # a rank correlation with a higher p-value is reported as no clear trend
 
 
 def where_picks_lie() -> None:
@@ -111,7 +111,9 @@ def trends(rows: Sequence[Row], models: Sequence[str], metric: str) -> str:
 
 def _trend(bias: Sequence[float], gains: Sequence[float]) -> tuple[str, float]:
     correlation, chance = spearmanr(bias, gains)
-    return ("grows" if correlation > 0 else "shrinks") if chance < _CHANCE else "shows no clear trend", correlation
+    return (
+        "grows" if correlation > 0 else "shrinks"
+    ) if chance < _SIGNIFICANCE else "shows no clear trend", correlation
 
 
 def _scatter(rows: Sequence[Row], models: Sequence[str], metric: str, marked: Collection[str]) -> Layers:

@@ -64,12 +64,12 @@ def rouge(
     from rouge_score import rouge_scorer  # deferred: it imports NLTK, which would delay batch and pages by a second
 
     scorer = rouge_scorer.RougeScorer(list(metrics), tokenizer=_CachedStemming())
-    lines = _lined(summary, byte_limit)
-    scores = [scorer.score(_lined(reference, byte_limit), lines) for reference in references]
+    lines = _as_lines(summary, byte_limit)
+    scores = [scorer.score(_as_lines(reference, byte_limit), lines) for reference in references]
     values = [[one[metric].recall if byte_limit else one[metric].fmeasure for one in scores] for metric in metrics]
     return [100 * (fmean(each) if mean else max(each)) for each in values]
 
 
-def _lined(text: str, byte_limit: int | None) -> str:
+def _as_lines(text: str, byte_limit: int | None) -> str:
     lines = "\n".join(summary_lines(text))
     return lines.encode(errors="replace")[:byte_limit].decode(errors="ignore") if byte_limit else lines

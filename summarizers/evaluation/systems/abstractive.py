@@ -15,7 +15,7 @@ from summarizers.text.document import Document
 
 _BATCH = 10  # articles
 _LONGEST_SUMMARY = 200  # tokens, for a model that states no length; transformers would stop at 20
-_CHARACTERS_A_TOKEN = 20  # more than any text has on average, so that a book need not be tokenized whole
+_CHARS_PER_TOKEN = 20  # more than any text has on average, so that a book need not be tokenized whole
 
 
 class _BeamCache(EncoderDecoderCache):
@@ -68,7 +68,7 @@ class Abstractive(System):
     def _write(self, articles: list[str]) -> list[Output]:
         pretrained = self._pretrained
         texts = [" ".join(article.split()) for article in articles]  # such models were trained without line breaks
-        batch = pretrained.encode([self._prefix + text[: _CHARACTERS_A_TOKEN * pretrained.window] for text in texts])
+        batch = pretrained.encode([self._prefix + text[: _CHARS_PER_TOKEN * pretrained.window] for text in texts])
         # The encoder reads each article alone, since on a CPU a batch gains nothing there, and pays for its padding.
         rows = zip(batch.input_ids, batch.attention_mask.bool(), strict=True)
         states = [pretrained.model.get_encoder()(ids[real][None]).last_hidden_state[0] for ids, real in rows]
