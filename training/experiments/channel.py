@@ -139,7 +139,7 @@ def data_efficiency(lab: Lab) -> dict[str, Table]:
         verdicts += [verdict(f"{key}-{m}", f"{subject} beats {RIVALS[m]}", ours, label(m, size)) for m in RIVALS]
         if key == "tenth":
             verdicts.append(verdict("tenth-lead", f"{subject} beats Lead", ours, "lead"))
-    text = "Its greedy extraction repeats itself less than SummaRuNNer"
+    text = "DeepChannel's greedy extraction repeats itself less than SummaRuNNer"
     verdicts.append(verdict("redundancy", text, judged, label("summarunner", hundredth), REP3))
 
     found = {"claims": claims.table(verdicts), "scores": comparison.scores([run])}
@@ -196,8 +196,8 @@ def penalty(lab: Lab) -> dict[str, Table]:
     verdicts = [
         _verdict(claim, ROUGE1.name, [ROUGE1.values(run)], run, chosen, partial(_news_spread, lab, [CHANNEL], ROUGE1))
         for claim in (
-            Claim("helps", "The penalty at 0.001 raises the score", [chosen], [none]),
-            Claim("too-much", "At 0.1 it does worse than at 0.001", [chosen], [most]),
+            Claim("helps", "An attention penalty of 0.001 raises DeepChannel's score", [chosen], [none]),
+            Claim("too-much", "DeepChannel scores lower with a penalty of 0.1 than of 0.001", [chosen], [most]),
         )
     ]
 
@@ -210,8 +210,8 @@ def penalty(lab: Lab) -> dict[str, Table]:
         return seeds.widest([CHANNEL], [values(seeds.reruns(lab, [CHANNEL], _trial).folders, key)])
 
     for claim in (
-        Claim("penalty", "At 0.001 attention is sharper and more evenly shared than without it", [none], [chosen]),
-        Claim("least", "At 0.001 the least attended summary sentence gets more attention", [chosen], [none]),
+        Claim("penalty", "A penalty of 0.001 makes attention sharper and more evenly shared", [none], [chosen]),
+        Claim("least", "A penalty of 0.001 gives the least attended summary sentence more attention", [chosen], [none]),
     ):
         measure, found = _ATTENTION[claim.key].label, [values(comparison.folders, claim.key)]
         verdicts.append(_verdict(claim, measure, found, run, chosen, partial(spread, claim.key)))
