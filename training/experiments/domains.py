@@ -27,7 +27,9 @@ _ACROSS = [
     Claim("pointer", "Across domains the pointer beats SeqLab", POINTERS, SEQLABS),
     Claim("transformer", "Across domains, with SeqLab, the Transformer beats the LSTM", SEQLABS[1:], SEQLABS[:1]),
 ]
-_POS_BIAS_CLAIM = Claim("pos-bias", "The pointer's edge is larger in the domains of higher PosBias", POINTERS, SEQLABS)
+_POS_BIAS_CLAIM = Claim(
+    "pos-bias", "The pointer gains more over SeqLab in domains of higher PosBias", POINTERS, SEQLABS
+)
 _ONE_SENTENCE = Claim("one", "Where one sentence is extracted, the pointer beats SeqLab", POINTERS, SEQLABS)
 _SHORTENING = Measure("Words: first pick less sixth", lambda record: record.lengths[0] - record.lengths[-1])
 
@@ -97,13 +99,25 @@ def _paper_loss_verdicts(lab: Lab) -> list[Row]:
     run = comparison.run(lab.news, zhong_lengths(lab))
     found = [
         verdict("plain-lead", "With the paper's loss alone, lstm-pointer beats Lead", ["lead"], ROUGE1, run),
-        verdict("plain-pointer", "With that loss it beats lstm-seqlab", seqlabs, ROUGE1, run),
+        verdict("plain-pointer", "Trained with the paper's loss, the pointer beats SeqLab", seqlabs, ROUGE1, run),
     ]
     (run,) = comparison.runs(lab.news, at(repetition.SENTENCES), most=_ARTICLES_AT_SIX)  # Figures 1a and 1c
     if any(keep := [record.sentences >= repetition.SENTENCES for record in run.records["lead"]]):
         run = run.where(keep, run.corpus)
         found += [
-            verdict("repetition", "With that loss, at six sentences, it repeats itself less", seqlabs, REP3, run),
-            verdict("length", "With that loss its picks shorten more from first to sixth", seqlabs, _SHORTENING, run),
+            verdict(
+                "repetition",
+                "Trained with the paper's loss, the pointer repeats itself less than SeqLab at six sentences",
+                seqlabs,
+                REP3,
+                run,
+            ),
+            verdict(
+                "length",
+                "Trained with the paper's loss, the pointer's picks shorten more than SeqLab's from first to sixth",
+                seqlabs,
+                _SHORTENING,
+                run,
+            ),
         ]
     return found

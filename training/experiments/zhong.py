@@ -25,7 +25,7 @@ def shuffle(lab: Lab) -> dict[str, Table]:
         Claim("hurts", "Training on shuffled articles lowers the score", POINTERS, list(shuffled)),
         Claim(
             "robust",
-            "The Transformer loses less by it than the LSTM",
+            "Training on shuffled articles hurts the Transformer less than the LSTM",
             [lstm, transformer_shuffled],
             [lstm_shuffled, transformer],
             scale=2,
@@ -45,11 +45,11 @@ def disentangle(lab: Lab) -> dict[str, Table]:
     return _tables(
         lab,
         trials,
-        Claim("position", "Taking position away lowers the score", [even], [content]),
-        Claim("alone", "Position alone beats content alone", [position], [content]),
-        Claim("lead", "Position alone beats Lead", [position], ["lead"]),
-        Claim("content", "Adding content to position raises the score", [even], [position]),
-        Claim("even", "An even mix beats one that leans either way", [even], [more_content, more_position]),
+        Claim("position", "Taking position away lowers the score of the Transformer", [even], [content]),
+        Claim("alone", "For the Transformer, position alone beats content alone", [position], [content]),
+        Claim("lead", "The Transformer with position alone beats Lead", [position], ["lead"]),
+        Claim("content", "Adding content to position raises the Transformer's score", [even], [position]),
+        Claim("even", "An even mix of content and position beats an uneven one", [even], [more_content, more_position]),
     )
 
 
@@ -77,8 +77,18 @@ def knowledge(lab: Lab) -> dict[str, Table]:
         Claim("bert", "BERT beats word2vec", bert, plain),
         Claim("glove", "Word2vec trained on the corpus does better than GloVe", plain, glove),
         Claim("unsupervised", "BERT beats pre-training on other corpora's summaries", bert, transfer),
-        Claim("transfer-pointer", "That pre-training hurts lstm-pointer", ["lstm-pointer"], ["lstm-pointer-transfer"]),
-        Claim("transfer", "It helps the other three", [f"{model}-transfer" for model in others], others),
+        Claim(
+            "transfer-pointer",
+            "Pre-training on other corpora's summaries hurts lstm-pointer",
+            ["lstm-pointer"],
+            ["lstm-pointer-transfer"],
+        ),
+        Claim(
+            "transfer",
+            "Pre-training on other corpora's summaries helps the three architectures other than lstm-pointer",
+            [f"{model}-transfer" for model in others],
+            others,
+        ),
     )
 
 
@@ -103,7 +113,7 @@ def reinforcement(lab: Lab) -> dict[str, Table]:
         lab,
         {model: with_paper_loss(lab, model) for model in models},
         Claim("rl", "Reinforcement learning raises the pointer's score", [reinforced], [plain]),
-        Claim("bert-rl", "It still does with BERT", [both], [bert]),
+        Claim("bert-rl", "Reinforcement learning raises the score of the pointer with BERT", [both], [bert]),
         spread=seeds.plain_spread(lab, [plain], zhong_lengths(lab)),
     )
 
