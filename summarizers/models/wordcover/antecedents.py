@@ -1,7 +1,7 @@
-"""What a sentence needs before it to be understood: the person behind "he", the firm behind "the company".
+"""Find the earlier sentence that a sentence depends on: the one that names "he" or "the company", for example.
 
-The rules read lower-case tokens, so they work on any text. Where the text has capitals, those show its names, and more
-is caught.
+The rules read lower-case tokens, so they work on any text. Where the text has capitals, the rules also use them to find
+names, and catch more.
 """
 
 import re
@@ -28,17 +28,17 @@ class Kind(Enum):
 
 class Need(NamedTuple):
     kind: Kind
-    sources: tuple[int, ...]  # earlier sentences, any one of which meets it
-    stem: str | None = None  # an earlier sentence that has this name or noun meets it too
+    sources: tuple[int, ...]  # earlier sentences, any one of which supplies the antecedent
+    stem: str | None = None  # any earlier sentence with this name or noun also supplies it
 
 
-def _either(text: str) -> str:
+def _any_of(text: str) -> str:
     return f"(?:{'|'.join(word.replace('_', ' ') for word in text.split())})"
 
 
-_PREPOSITION = _either("in on at of to from for with by after before during since under over through into near between")
-_SUBORDINATOR = _either("when while although though as if once because despite until born given based according now")
-_CONNECTIVE = _either("""
+_PREPOSITION = _any_of("in on at of to from for with by after before during since under over through into near between")
+_SUBORDINATOR = _any_of("when while although though as if once because despite until born given based according now")
+_CONNECTIVE = _any_of("""
     but and or so yet also however then instead still meanwhile moreover furthermore therefore thus hence nevertheless
     nonetheless besides similarly likewise conversely consequently accordingly additionally otherwise again indeed
     finally lastly secondly thirdly second_, third_, fourth_, fifth_, next_, later afterwards rather plus
@@ -46,29 +46,29 @@ _CONNECTIVE = _either("""
     in_other_words in_particular in_fact in_turn even_so at_the_same_time to_this_end that_is_, that_said yes no_,
     further_, specifically here_,(?!_we_|_i_)
 """)
-_THING = _either("""
+_THING = _any_of("""
     company firm group bank agency organi[sz]ation club team band party charity airline retailer manufacturer startup
     man woman boy girl couple pair duo trio suspect victim child teen teenager actor actress singer star player
     incident attack move deal bill proposal plan decision ruling announcement change program(?:me)? project scheme
     lawsuit drug disease device product method approach technique algorithm film book show game event comments remarks
 """)
-_PERSON = _either(r"""
+_PERSON = _any_of(r"""
     \w*m[ae]n boy girl mother father wife husband son daughter brother sister child baby friend person someone anyone
     old \w{3,}(?:er|or|ist|ian|ent|ant) judge chief king queen prince princess pope star actress teen victim suspect
 """)
-_SAID = _either("said says say added adds told tells wrote writes asked explained continued recalled")
-_TIME = _either("week weekend month year morning afternoon evening season summer winter spring fall autumn time days")
-_PIECE = _either(
+_SAID = _any_of("said says say added adds told tells wrote writes asked explained continued recalled")
+_TIME = _any_of("week weekend month year morning afternoon evening season summer winter spring fall autumn time days")
+_PIECE = _any_of(
     "paper study work article report post guide chapter essay letter book tutorial document appeal case reasons"
 )
 
-# A sentence's main clause, after any connective and a phrase such as "In 1990," or "Born in Leeds,".
+# Matches what precedes the main clause: any connective, and a phrase such as "In 1990," or "Born in Leeds,".
 _LEAD_IN = re.compile(
     rf'(?:" )?(?:{_CONNECTIVE} (?:, )?)?'
     rf"(?:(?:{_PREPOSITION}|{_SUBORDINATOR}|\w+(?:ing|ly)) [^,]*?, )?"
 )
 _OPENS_ON_CONNECTIVE = re.compile(rf'(?:" )?{_CONNECTIVE} |(?:[^ ]+ ){{1,5}}(?:also|, however|, too|instead) ')
-_EMPTY_IT = re.compile(
+_DUMMY_IT = re.compile(
     r"it (?:is|was|s|has been|(?:may|might|can|could|will|would|should|must) (?:not )?be|seems|appears|remains"
     r"|turns out|follows|takes|took|helps) (?!\w+ed \w+s )(?:\w+ ){0,4}(?:that|to|whether|if|how|why|when|since) "
     r"|it (?:has )?(?:rain|snow)"
@@ -77,7 +77,7 @@ _EARLY_PRONOUN = re.compile(
     rf"(?:(?:{_PREPOSITION}|{_SUBORDINATOR}|{_CONNECTIVE}|all|some|many|most|one|both|each|there|here|today|\d+) )"
     r"{0,3}(he|she|they|it|his|her|their|its|him|them) "
 )
-# No noun comes before the pronoun in "We tested them" or "What does it mean". "We find it hard" needs none.
+# Matches a pronoun with no noun before it ("We tested them", "What does it mean"), but not "We find it hard".
 _AFTER_A_VERB = re.compile(
     r"(?:(?:i|we|you) (?:(?:can|could|will|would|should|must|may|have|had|do|did|n t|not|ll|ve|also|\w+ly) ){0,3}"
     r"|(?:what|why|how|where) )(?!(?:make|made|making|find|found|think|thought|believe) it )"
@@ -103,13 +103,13 @@ _FUNCTION_WORD = re.compile(
     r"|these|there|what|one|some|many|most|all|last|\w+(?:ing|ed|ly)|\w+day"
     r"|january|february|march|april|may|june|july|august|september|october|november|december"
 )
-_FARTHEST = 8  # sentences between a pronoun and the name that it stands for
+_FARTHEST = 8  # how many sentences back to look for a pronoun's antecedent
 _RARE_WORD = 0.4  # the rarity from which a word near the start of a lower-case sentence is taken for a name
 _RARE_NAME = 0.5  # the rarity from which a surname needs introducing; a head of state's is lower
 
 
 class Antecedents:
-    """The needs of an article's sentences, each worked out when it is first asked for."""
+    """Finds, on demand, the earlier context that each of an article's sentences needs."""
 
     def __init__(self, sentences: Sequence[Sentence], reading: Reading, rarity: Floats) -> None:
         """`rarity` has a row for each word."""
@@ -117,11 +117,11 @@ class Antecedents:
         self._sentences = sentences
         self._rarity = dict(zip(reading.stems, rarity[firsts].tolist(), strict=True))
         self._first_use = dict(zip(reading.stems, reading.sentence[firsts].tolist(), strict=True))
-        self._line = cache(self._spoken_tokens)
-        self._pronoun = cache(self._stray_pronoun)
+        self._line = cache(self._unlabelled_line)
+        self._pronoun = cache(self._unresolved_pronoun)
 
     def need(self, index: int) -> Need | None:
-        """The most pressing one. The article's first sentence has none."""
+        """Return the sentence's most serious dependency on earlier ones, if any. The first sentence has none."""
         if index == 0:
             return None
         if pronoun := self._pronoun(index):
@@ -139,7 +139,7 @@ class Antecedents:
         return self._introduction(index) or (Need(Kind.DOUBTFUL, (index - 1,)) if doubtful else None)
 
     def _antecedent(self, index: int, pronoun: str) -> Need:
-        """The nearest earlier sentence that can name what the pronoun stands for, or a run of pronouns back to it."""
+        """Find the nearest earlier sentence that can name the pronoun's referent, or a chain of pronouns back to it."""
         earlier = range(index - 1, max(-1, index - 1 - _FARTHEST), -1)
         naming = (place for place in earlier if not self._pronoun(place) and self._can_name(place, pronoun))
         anchor = next(naming, index - 1)
@@ -147,14 +147,14 @@ class Antecedents:
         return Need(Kind.PRONOUN, sources, self._subject(anchor) if _HUMAN.match(pronoun) else None)
 
     def _can_name(self, index: int, pronoun: str) -> bool:
-        """Without capitals there is no telling, and "it" can stand for anything."""
+        """Whether the sentence could name the pronoun's referent. It always could for "it", or in lower-case text."""
         sentence, nouns = self._sentences[index], _ANY_PERSON if _HUMAN.match(pronoun) else _ANY_PLURAL
         if sentence.text.islower() or pronoun in ("it", "its"):
             return True
         return bool(nouns.search(self._line(index)) or _names(sentence.line))
 
     def _introduction(self, index: int) -> Need | None:
-        """For a sentence that calls a little-known person by the surname alone."""
+        """If the sentence calls a little-known person by surname alone, find the sentence with the full name."""
         line = self._sentences[index].line
         for name in _names(line)[:2]:
             key = stem(tokenize(name)[-1])
@@ -164,22 +164,22 @@ class Antecedents:
                 return Need(Kind.SURNAME, (first,), key)
         return None
 
-    def _spoken_tokens(self, index: int) -> str:
-        """The tokens, each followed by a space, without a speaker's name or a label before them."""
+    def _unlabelled_line(self, index: int) -> str:
+        """Return the tokens, each followed by a space, without any leading speaker's name or label."""
         tokens = self._sentences[index].tokens
         return " ".join(tokens[tokens.index(":") + 1 :] if ":" in tokens[:4] else tokens) + " "
 
-    def _stray_pronoun(self, index: int) -> str | None:
-        """A third-person pronoun that nothing before it in its sentence can stand for."""
+    def _unresolved_pronoun(self, index: int) -> str | None:
+        """Return a third-person pronoun that has no possible antecedent earlier in its sentence, if there is one."""
         line = self._line(index)
         for clause in (line.removeprefix('" '), _main_clause(line)):
             early = _EARLY_PRONOUN.match(clause)
-            if early and not _EMPTY_IT.match(clause, early.start(1)):
+            if early and not _DUMMY_IT.match(clause, early.start(1)):
                 after_a_place = early[1] in ("they", "it") and _OPENS_ON_PLACE.match(line)
                 if after_a_place or not self._has_name(index, early[1]):
                     return early[1]
         early = _AFTER_A_VERB.match(line)
-        if early and not _EMPTY_IT.match(line, early.start(1)) and not self._has_name(index, early[1]):
+        if early and not _DUMMY_IT.match(line, early.start(1)) and not self._has_name(index, early[1]):
             return early[1]
         if tag := _SPEECH_TAG.search(line):
             return tag[1] or tag[2]
@@ -215,7 +215,7 @@ def _full_names(text: str) -> set[str]:
 
 
 def _names(text: str) -> list[str]:
-    """The last word of each run of capitalized words, but for those that follow "in" or "the", as places do."""
+    """Return the last word of each capitalized run, except after words such as "in" or "the", which suggest a place."""
     runs = ((before, re.sub(r"['’]s\b", "", run).split()) for before, run in _NAME.findall(text))
     return [
         words[-1]

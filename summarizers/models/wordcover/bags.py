@@ -1,4 +1,4 @@
-"""Which items each candidate sentence has. At this size scipy.sparse would spend its time checking arguments."""
+"""Sparse item counts per candidate sentence. At this size, scipy.sparse would spend its time checking arguments."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ from summarizers.models.wordcover.features import Ints
 
 
 class Bags:
-    """An entry is a candidate, one of its distinct items, and how often it has it. No candidate may be empty."""
+    """Each entry holds the count of one item in one candidate. No candidate may be empty."""
 
     def __init__(self, owners: Ints, items: Ints) -> None:
-        """Each use of an item, with its candidate."""
+        """`items` lists every occurrence of an item, and `owners` the candidate that it occurs in."""
         present = np.bincount(items) > 0
         self.items = present.nonzero()[0]  # one for each column
         keys, self.counts = np.unique(owners * len(self.items) + (present.cumsum() - 1)[items], return_counts=True)
@@ -21,7 +21,7 @@ class Bags:
         self._starts = self._sizes.cumsum() - self._sizes
 
     def rows(self, candidates: Ints) -> Ints:
-        """(candidate, column): the counts of just these candidates."""
+        """Return the dense (candidate, column) counts of these candidates."""
         sizes = self._sizes[candidates]
         entries = (self._starts[candidates] - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum())
         dense = np.zeros((len(candidates), len(self.items)), np.intp)
@@ -29,5 +29,5 @@ class Bags:
         return dense
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
-        """From (..., entry) to (..., candidate)."""
+        """Sum each candidate's entries, from (..., entry) to (..., candidate)."""
         return np.add.reduceat(values, self._starts, axis=-1)

@@ -57,7 +57,7 @@ PHRASE_KINDS, HEADING_KINDS = len(_PHRASES), len(_HEADINGS)
 
 
 def phrases(article: Tokens) -> NDArray[np.bool_]:
-    """(sentence, kind): whether it states a purpose, a decision or a conclusion."""
+    """Return a (sentence, kind) mask of the sentences that state a purpose, a decision or a conclusion."""
     lines = [f" {' '.join(sentence)} " for sentence in article]
     text, ends = "\n".join(lines), np.cumsum([len(line) + 1 for line in lines])
     found = np.zeros((len(lines), PHRASE_KINDS), dtype=bool)
@@ -67,7 +67,7 @@ def phrases(article: Tokens) -> NDArray[np.bool_]:
 
 
 def heading_kinds(heading: str) -> list[bool]:
-    """Whether it heads an introduction, a conclusion, results, or what leads up to them."""
+    """Return whether the heading marks an introduction, a conclusion, results, and methods or background."""
     return [bool(pattern.search(heading)) for pattern in _HEADINGS]
 
 

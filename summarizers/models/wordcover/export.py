@@ -18,11 +18,11 @@ from summarizers.models.wordcover.indices import lay_out
 from summarizers.models.wordcover.network import WordCover
 
 _OPSET = 18
-_ARTICLE = [["a", "b", "c"], ["b", "a"], ["d"]]  # any will do, since every size in the graph is left open
+_ARTICLE = [["a", "b", "c"], ["b", "a"], ["d"]]  # any article will do, since the graph's input sizes are dynamic
 
 
 def graph(network: WordCover) -> bytes:
-    """The graph holds no weights. Each is an external tensor, named network.KEY for its key in the weights file."""
+    """Export the graph. Each weight is an external tensor, named network.KEY for its key in the weights file."""
     model = onnx.load_from_string(_traced(copy.deepcopy(network).cpu().eval().requires_grad_(False)))
     for weight in model.graph.initializer:
         onnx.external_data_helper.set_external_data(weight, WEIGHTS)
@@ -36,16 +36,16 @@ def _traced(network: WordCover) -> bytes:
     if network.main_point_head:
         inputs[DESCRIPTION] = np.zeros((len(_ARTICLE), main_point.FEATURES), np.float32)
     register_custom_op_symbolic("aten::index_add", _add_rows, _OPSET)
-    register_custom_op_symbolic("aten::scatter_reduce", _largest_rows, _OPSET)
+    register_custom_op_symbolic("aten::scatter_reduce", _scatter_max_rows, _OPSET)
     file = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The tracer warns of LSTMs and of its own age. A test compares the results.
+        warnings.simplefilter("ignore")  # It warns of LSTMs and of its deprecation. A test compares the results.
         torch.onnx.export(
             _Outputs(network, list(inputs)).eval(),
             tuple(map(torch.from_numpy, inputs.values())),
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
-            dynamic_axes={name: _open_axes(name) for name in inputs},
+            dynamic_axes={name: _dynamic_axes(name) for name in inputs},
             opset_version=_OPSET,
             do_constant_folding=False,  # It would rename and reorder the weights.
             keep_initializers_as_inputs=True,  # Otherwise weights that happen to be equal are merged.
@@ -66,16 +66,16 @@ class _Outputs(nn.Module):
 
 
 def _add_rows(graph: Any, start: Any, _axis: Any, owners: Any, rows: Any, _alpha: Any) -> Any:
-    """Torch's own translation is wrong where an index repeats."""
+    """Export index_add as ScatterND. Torch's own translation is wrong where an index repeats."""
     column = graph.op("Unsqueeze", owners, graph.op("Constant", value_t=torch.tensor([1])))
     return graph.op("ScatterND", start, column, rows, reduction_s="add")
 
 
-def _largest_rows(graph: Any, start: Any, _axis: Any, owners: Any, rows: Any, *_: Any) -> Any:
-    """Torch's own translation scatters one number at a time, where a whole row has one owner."""
+def _scatter_max_rows(graph: Any, start: Any, _axis: Any, owners: Any, rows: Any, *_: Any) -> Any:
+    """Export scatter_reduce as a maximum over whole rows. Torch's own translation scatters one number at a time."""
     column = graph.op("Gather", owners, graph.op("Constant", value_t=torch.tensor([0])), axis_i=1)
     return graph.op("ScatterND", start, column, rows, reduction_s="max")
 
 
-def _open_axes(name: str) -> dict[int, str]:
+def _dynamic_axes(name: str) -> dict[int, str]:
     return {1: "sentence"} if name in ("mask", "grid") else {0: f"{name}.rows"}

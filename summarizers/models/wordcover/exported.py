@@ -26,7 +26,7 @@ class ExportedWordCover(Summarizer):
     chooses_length = weighs_query = True
 
     def __init__(self, name: str, files: Mapping[str, bytes]) -> None:
-        """`files` are the checkpoint's, by name."""
+        """`files` maps the name of each checkpoint file to its content."""
         self.name = name
         weights = {key: value.astype(np.float32) for key, value in safetensors.numpy.load(files[WEIGHTS]).items()}
         rarity = weights.pop(_NOT_IN_GRAPH)
@@ -47,7 +47,7 @@ class ExportedWordCover(Summarizer):
 
 def _session(graph: bytes, weights: Arrays) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # An article is too little work to share.
+    options.intra_op_num_threads = 1  # An article is too little work to split between threads.
     options.enable_cpu_mem_arena = False  # An arena would keep the memory of the longest text for good.
     options.enable_mem_pattern = False  # It plans for one set of sizes, and every article has its own.
     values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))

@@ -1,4 +1,4 @@
-"""An article as arrays with a row for each word. Marks are not rows; they describe the words beside them."""
+"""An article as arrays with a row for each word. Punctuation marks get no row; they are features of adjacent words."""
 
 import math
 from collections.abc import Iterator
@@ -24,10 +24,10 @@ _BRACKETS = np.array([[_FIRST_MARK + MARKS.index(mark)] for mark in '"()'])
 @dataclass(frozen=True)
 class Reading:
     stems: dict[str, int]
-    rows: Ints  # in the vocabulary
+    rows: Ints  # each word's row in the vocabulary
     sentence: Ints
     stem: Ints
-    bigram: Ints  # the one that the word opens; a sentence's last word opens one with an end symbol
+    bigram: Ints  # the bigram that each word starts; a sentence's last word is paired with an end symbol
     bigram_keys: Ints  # (bigram,), sorted: see _extend
     features: NDArray[np.float32]  # (word, FEATURES)
 
@@ -41,7 +41,7 @@ class Reading:
 
 
 def read(article: Tokens, vocabulary: Vocabulary, rarity: Floats) -> Reading:
-    """`rarity` is the idf of each vocabulary row, from 0 to 1. Every sentence must have a word."""
+    """Compute the word features. `rarity` is each vocabulary row's idf, from 0 to 1. Each sentence must have a word."""
     tokens = list(chain.from_iterable(article))
     kinds = {token: kind for kind, token in enumerate(dict.fromkeys(tokens))}  # so that each is looked up once
     kind = np.fromiter(map(kinds.__getitem__, tokens), np.intp, len(tokens))
@@ -77,12 +77,12 @@ def read(article: Tokens, vocabulary: Vocabulary, rarity: Floats) -> Reading:
 
 
 def _extend(head: Ints, tail: Ints, goes_on: NDArray[np.bool_], end: int) -> Ints:
-    """A key for each word's stem followed by the next word's n-gram."""
+    """Return a key for each word's (n+1)-gram: its stem followed by the next word's n-gram."""
     return head * (end + 1) + np.concatenate([np.where(goes_on, tail[1:], end), [end]])
 
 
 def _marks(rows: Ints, is_word: NDArray[np.bool_], sentence: Ints) -> tuple[Ints, list[NDArray[np.bool_]]]:
-    """What stands before each word, and after; and whether it is inside quotes, and inside brackets."""
+    """Return what stands before and after each word, and whether it is inside quotes and inside brackets."""
     kinds, goes_on = np.where(is_word, _WORD, rows), sentence[1:] == sentence[:-1]
     beside = np.full((2, len(rows)), _EDGE)
     np.copyto(beside[0, 1:], kinds[:-1], where=goes_on)
@@ -96,7 +96,7 @@ def _marks(rows: Ints, is_word: NDArray[np.bool_], sentence: Ints) -> tuple[Ints
 
 
 def _repetition(grams: Ints, sentence: Ints) -> Iterator[NDArray[np.generic]]:
-    """How often each word's n-gram comes, and where first and last. Each row of `grams` has numbers of its own."""
+    """Return features of each n-gram's count and first and last sentence. The rows of `grams` must share no ids."""
     flat, places = grams.ravel(), np.concatenate([sentence] * len(grams))
     counts = np.bincount(flat)
     first, last = np.full(len(counts), sentence[-1]), np.zeros(len(counts), np.intp)

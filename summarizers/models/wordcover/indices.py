@@ -1,4 +1,4 @@
-"""Articles as one batch of arrays. Every index is worked out here, so the network never waits for a GPU's answer."""
+"""Articles as one batch of arrays. Every index is computed here, so the network never forces a GPU sync."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -13,7 +13,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def lay_out(readings: Sequence[Reading]) -> Arrays:
-    """The fields of Words, by name. Those of a Groups have names such as stems.owners."""
+    """Return the fields of Words by name. The fields of a Groups have dotted names, such as stems.owners."""
     sentence_counts = np.array([reading.sentence[-1] + 1 for reading in readings])
     stem_counts = [len(reading.stems) for reading in readings]
     sentence = _renumbered([reading.sentence for reading in readings], sentence_counts.tolist())
@@ -50,7 +50,7 @@ def _groups(name: str, owners: Ints) -> Arrays:
 
 
 def _windows(sentence: Ints) -> Ints:
-    """(word, 3): the word before, itself and the next. Past a sentence's edge is one past the last word."""
+    """Return (word, 3) indices of the previous, same and next word. Past a sentence's edge, it is the word count."""
     count = len(sentence)
     beside = (np.arange(-1, 2)[:, None] + np.arange(count)).T
     ends = (sentence[1:] != sentence[:-1]).nonzero()[0]

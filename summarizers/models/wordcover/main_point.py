@@ -1,4 +1,4 @@
-"""What the main-point head reads of each sentence, and the rules that adjust its answer."""
+"""The main-point head's sentence features, and the rules that adjust its probabilities."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,12 +13,14 @@ from summarizers.text.document import Sentence
 from summarizers.text.tokens import stems, tokenize
 
 FEATURES = 23 + 2 * cues.PHRASE_KINDS + cues.HEADING_KINDS
-_QUESTION_SHARE, _DECISION_SHARE, _OWN_SHARE = 0.35, 0.4, 0.7  # see main_point_chances
+# The shares of the probability that main_point_chances moves to the first statement of purpose (in a text with a
+# decision), the likeliest decision, and the document's own summary.
+_QUESTION_SHARE, _DECISION_SHARE, _OWN_SHARE = 0.35, 0.4, 0.7
 _LONGEST_OWN_SUMMARY = 15  # sentences
 
 
 class Layout(NamedTuple):
-    """What the head reads besides the sentences. Texts are tokens joined by spaces, and empty where there is none."""
+    """An article's title, headings and paragraphs. Texts are tokens joined by spaces, and empty where missing."""
 
     title: str
     headings: list[str]  # above each sentence
@@ -26,14 +28,14 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], title: str | None = None) -> "Layout":
-        """`title` is for a corpus that keeps it apart from the article."""
+        """Pass `title` for a corpus that stores it apart from the article."""
         joined = cache(lambda text: " ".join(tokenize(text or "")))
         headings = [joined(sentence.heading) for sentence in sentences]
         return cls(joined(title or sentences[0].title), headings, [sentence.block for sentence in sentences])
 
 
 def describe(phrases: NDArray[np.bool_], layout: Layout, reading: Reading, rarity: Floats) -> NDArray[np.float32]:
-    """(sentence, FEATURES). `phrases` is from cues.phrases, and `rarity` has a row for each word."""
+    """Return (sentence, FEATURES) features. `phrases` is from cues.phrases, and `rarity` has a row for each word."""
     count, number = len(phrases), np.arange(len(phrases))
     kinds = {heading: cues.heading_kinds(heading) for heading in set(layout.headings)}
     title = np.zeros(len(reading.stems))
@@ -47,8 +49,8 @@ def describe(phrases: NDArray[np.bool_], layout: Layout, reading: Reading, rarit
         np.full(count, np.log(len(reading.stem)) - 6.4),
         np.log(np.bincount(reading.sentence)) - 3,
         np.array([bool(heading) for heading in layout.headings]),
-        *_places(np.array(layout.blocks)),
-        *_places(np.array(layout.headings)),
+        *_position_features(np.array(layout.blocks)),
+        *_position_features(np.array(layout.headings)),
         *_overlaps(title, reading, rarity),
         *_overlaps(repeated, reading, rarity),
         *phrases.T,
@@ -58,8 +60,8 @@ def describe(phrases: NDArray[np.bool_], layout: Layout, reading: Reading, rarit
     return np.array(columns, np.float32).T
 
 
-def _places(parts: NDArray[np.generic]) -> list[Floats]:
-    """Where each sentence stands in its paragraph or section, and that in the article. Zeros if there is just one."""
+def _position_features(parts: NDArray[np.generic]) -> list[Floats]:
+    """Return each sentence's position in its paragraph or section, and that part's. All are 0 if there is one part."""
     part = np.concatenate([[0], np.cumsum(parts[1:] != parts[:-1])])
     sizes = np.bincount(part)
     place = np.arange(len(part)) - (sizes.cumsum() - sizes)[part]
@@ -68,7 +70,7 @@ def _places(parts: NDArray[np.generic]) -> list[Floats]:
 
 
 def _overlaps(wanted: Floats, reading: Reading, rarity: Floats) -> list[Floats]:
-    """How much of the wanted stems' weight each sentence has: of all, of the best sentence's, and for its length."""
+    """Return each sentence's weight of wanted stems, relative to the total, the best sentence, and its own length."""
     held = stem_weights(wanted, reading, rarity)
     total = (wanted * np.bincount(reading.stem, rarity) / np.bincount(reading.stem)).sum()
     dense = held / np.sqrt(np.bincount(reading.sentence) + 10)
@@ -76,24 +78,24 @@ def _overlaps(wanted: Floats, reading: Reading, rarity: Floats) -> list[Floats]:
 
 
 def stem_weights(wanted: Floats, reading: Reading, rarity: Floats) -> Floats:
-    """For each sentence, the sum over its distinct stems of how much each is wanted, times its rarity."""
+    """Sum `wanted` times rarity over each sentence's distinct stems."""
     _, firsts = np.unique(reading.sentence * len(wanted) + reading.stem, return_index=True)
     return np.asarray(np.bincount(reading.sentence[firsts], (wanted[reading.stem] * rarity)[firsts]), np.float64)
 
 
 def own_summary(article: Sequence[Sentence], layout: Layout) -> tuple[int, ...]:
-    """The sentences that the document itself offers as a summary, unless it has nothing else."""
+    """Return the sentences of the document's own summary, such as an abstract, unless they are the whole text."""
     found = [index for index, one in enumerate(article) if cues.is_own_summary(layout.headings[index], one.tokens)]
-    # Where the next heading was missed, the abstract would seem to go on, so only its start is believed.
+    # If the next heading was missed, the abstract would seem to run on, so only its start is kept.
     return tuple(found[:_LONGEST_OWN_SUMMARY]) if len(found) < len(article) else ()
 
 
 def main_point_chances(logits: Floats, phrases: NDArray[np.bool_], own: Sequence[int]) -> NDArray[np.float64]:
-    """The head's chances, and then stated rules for what its corpora can't teach it.
+    """Return the softmax of the head's logits, adjusted by rules for what its training corpora can't teach.
 
-    They had their abstracts taken out, and they hold few decisions, all of one court. So a share of the chance goes to
-    the likeliest sentence that states a decision, a smaller one to the first that says what had to be decided, and a
-    larger one to the document's own summary.
+    The corpora have their abstracts removed, and hold few decisions, all from one court. So a share of the probability
+    goes to the likeliest sentence that states a decision, a smaller one to the first that says what had to be decided,
+    and a larger one to the document's own summary.
     """
     chances = np.exp(logits - logits.max(), dtype=np.float64) + 1e-12
     chances /= chances.sum()

@@ -24,7 +24,7 @@ from summarizers.text.vocabulary import UNKNOWN, Vocabulary
 
 REPEATS = 5  # a stem's head gives P(the reference has it at least j times) for j up to this
 _TYPICAL_LOG_LENGTH = 3.9  # about 50 words
-_RARELY = -2.5  # a logit to start the heads from
+_INITIAL_BIAS = -2.5  # a negative logit, since most labels are 0
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Logits(NamedTuple):
 
 
 class Layer(nn.Module):
-    """Each word hears from its neighbours, from the other uses of its stem, and from its sentence in context."""
+    """Updates each word from its neighbours, from the other uses of its stem, and from its sentence in context."""
 
     def __init__(self, size: int, dropout: float) -> None:
         super().__init__()
@@ -58,8 +58,8 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, hidden: Tensor, words: Words) -> tuple[Tensor, Tensor]:
-        """Returns (word, size) and (sentence, size). Sums are made in place, since fresh memory is much of the cost."""
-        edge = hidden.new_zeros(1, hidden.shape[1])  # what lies past every sentence's ends
+        """Return (word, size) and (sentence, size). Sums are in place, since allocation is much of the cost."""
+        edge = hidden.new_zeros(1, hidden.shape[1])  # padding for the neighbours beyond a sentence's ends
         normed = torch.cat([self.norm(hidden), edge])
         hidden = hidden + self.convolve(normed.index_select(0, words.beside).view(hidden.shape[0], -1)).relu_()
         hidden = words.stems.spread(self.from_stem(words.stems.mean(hidden))).add_(hidden)
@@ -94,9 +94,9 @@ class WordCover(Network):
         self.length_head = nn.Linear(size, 1)
         with torch.no_grad():
             self.from_embedding.weight.mul_(0.5)
-            self.stem_head.bias.copy_(_RARELY - 1.5 * torch.arange(REPEATS))
-            self.bigram_head.bias.fill_(_RARELY - 1)
-            self.sentence_head.bias.fill_(_RARELY)
+            self.stem_head.bias.copy_(_INITIAL_BIAS - 1.5 * torch.arange(REPEATS))
+            self.bigram_head.bias.fill_(_INITIAL_BIAS - 1)
+            self.sentence_head.bias.fill_(_INITIAL_BIAS)
         self.main_point_head = None
         if config.main_point_size:
             self.main_point_head = MainPointHead(config.embedding_size, config.main_point_size, config.dropout)
@@ -121,7 +121,7 @@ class WordCover(Network):
         stems = stems.add_(self.from_article(article).index_select(0, words.stem_article)).relu_()
         first, second = self.bigram_halves(hidden).chunk(2, -1)
         pairs = first.addcmul(second.roll(-1, 0), words.goes_on).relu_()
-        odds = self.bigram_head(pairs).squeeze(-1).float().clamp(-30, 30).exp()  # they add up over a bigram's uses
+        odds = self.bigram_head(pairs).squeeze(-1).float().clamp(-30, 30).exp()  # odds are summed over a bigram's uses
         return Logits(
             self.stem_head(stems).float(),
             torch.zeros_like(words.real_bigrams).index_add_(0, words.bigram, odds).log(),
@@ -130,7 +130,7 @@ class WordCover(Network):
         )
 
     def outputs(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
-        """The fields of Logits, and then the main-point head's logits if there is one. This is what is exported."""
+        """Return the fields of Logits, then the main-point head's logits if it has one. ONNX export traces this."""
         words = Words.named(inputs)
         if self.main_point_head is None:
             return list(self(words))
@@ -154,7 +154,7 @@ class WordCover(Network):
 
 
 class MainPointHead(nn.Module):
-    """Pools each sentence's words, adds what `describe` says of it, and weighs it against its neighbours."""
+    """Scores each sentence from its pooled words, its `describe` features, its neighbours and the article's mean."""
 
     def __init__(self, embedding_size: int, size: int, dropout: float) -> None:
         super().__init__()
@@ -171,7 +171,7 @@ class MainPointHead(nn.Module):
             nn.init.zeros_(last.weight)
 
     def forward(self, vectors: Tensor, words: Words, description: Tensor) -> Tensor:
-        """(article, sentence): logits, from each word's vector and each sentence's row of `describe`."""
+        """Return (article, sentence) logits, from each word's vector and each sentence's row of `describe`."""
         hidden = self.from_embedding(self.dropout(vectors)) + self.from_features(words.features)
         windows = nn.functional.pad(hidden, (0, 0, 0, 1)).index_select(0, words.beside).view(hidden.shape[0], -1)
         pooled = self.dropout(words.sentences.pool(self.convolve(windows).relu().float()))

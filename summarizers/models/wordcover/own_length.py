@@ -1,7 +1,7 @@
 """How long a summary should be when no length is asked for.
 
 The network predicts the length of a reference, but references follow their corpus's habits: one line for a long essay,
-sixty words for an encyclopedia's article. A reader wants more of a long text, and less of a brief.
+sixty words for an encyclopedia's article. A reader wants more of a long text, and less of a short one.
 """
 
 from typing import NamedTuple
@@ -10,10 +10,10 @@ import numpy as np
 
 from summarizers.models.length import NEARLY_FULL, Length
 
-# Each pair of lists maps a text's words to a summary's, with straight lines between the points.
-_LEAST_AIM = [800, 2000], [40, 80]
-_LONG = [2000, 3500, 10_000], [120, 210, 290]
-_BRIEF, _SENTENCES_OF_A_BRIEF = 200, 2
+# Each pair of lists maps a text's word count to a summary's, with linear interpolation between the points.
+_MIN_TARGET = [800, 2000], [40, 80]  # the least target length
+_LONG = [2000, 3500, 10_000], [120, 210, 290]  # the word limit for a long text
+_SHORT_TEXT_WORDS, _SHORT_TEXT_SENTENCES = 200, 2  # a text of up to 200 words gets at most two sentences
 _LARGEST_SHARE = 0.4  # of the text's words
 
 
@@ -26,10 +26,10 @@ class Budget(NamedTuple):
 
 
 def own_budget(text_words: int, predicted: float, key_sentence_words: int) -> Budget:
-    """There is always room for the key sentence: the one likeliest to state the main point."""
+    """Choose the default length. It always has room for the key sentence: the likeliest to state the main point."""
     if text_words > _LONG[0][0]:
         words = int(np.interp(text_words, *_LONG))
         return Budget(Length(words=words), max(predicted, words), words)
     most = max(_LARGEST_SHARE * text_words, key_sentence_words)
-    aim = max(predicted, float(np.interp(text_words, *_LEAST_AIM)))
-    return Budget(Length(), aim, most, _SENTENCES_OF_A_BRIEF if text_words <= _BRIEF else None)
+    aim = max(predicted, float(np.interp(text_words, *_MIN_TARGET)))
+    return Budget(Length(), aim, most, _SHORT_TEXT_SENTENCES if text_words <= _SHORT_TEXT_WORDS else None)

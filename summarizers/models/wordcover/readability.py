@@ -1,6 +1,6 @@
-"""What ROUGE doesn't see: gains for stating the main point and costs for reading badly, in units of expected ROUGE.
+"""Score terms that ROUGE lacks: gains for stating the main point and costs for reading badly.
 
-They are costs and not bans, so any length can still be met.
+They are in units of expected ROUGE, so 0.01 is one point. They are costs and not bans, so any length can still be met.
 """
 
 import re
@@ -17,8 +17,12 @@ from summarizers.text.document import Sentence
 from summarizers.text.layout import is_finished
 from summarizers.text.tokens import stems, words
 
+# The costs of a sentence that is a fragment (short, unfinished or ending in a colon), is a caption, has half of a
+# quotation, is a question, points elsewhere (to a table, a figure or "the following"), or has code, formulas or URLs.
 FRAGMENT, CAPTION, HALF_QUOTE, QUESTION, POINTS_AWAY, SYMBOLS = 0.03, 0.01, 0.012, 0.01, 0.02, 0.03
+# The costs of two picks that are near-duplicates, and of opening on a sentence that needs an earlier one.
 NEAR_DUPLICATE, BAD_OPENING = 0.04, 0.08
+# The cost of a pick whose antecedent is in no other pick, for each kind of dependency.
 UNMET = {
     Kind.PRONOUN: 0.08,
     Kind.DEMONSTRATIVE: 0.04,
@@ -27,17 +31,17 @@ UNMET = {
     Kind.CONNECTIVE: 0.015,
     Kind.SURNAME: 0.005,
 }
-COMMON = 0
+COMMON = 0  # the item that stands for every common stem
 _SHORTEST, _LONGEST = 6, 55  # words
 EXTRA_WORD = 0.0004  # for each word past _LONGEST; such a sentence is hard to read, and often a quoted rule or a list
-_SHARED = 0.7  # of the shorter sentence's uncommon stems, for two to be near-duplicates
-_MOST_SOURCES = 6  # that are tracked for one need
+_DUPLICATE_OVERLAP = 0.7  # near-duplicates share this much of the shorter sentence's uncommon stems
+_MOST_SOURCES = 6  # the most antecedent sentences tracked for one need
 
 _CAPTION = re.compile(
     r"[(,] ?(?i:(?:pictured|seen here)\b|(?<!,)(?<!, )(?:left|right|above|below|centre|center|inset) ?[),])"
 )
 _OPENS_CAPTION = re.compile(r"pictured\b", re.IGNORECASE)
-_POINTS_AWAY = re.compile(
+_CROSS_REFERENCE = re.compile(
     r"(?<![(;] )(?<!\( see )\b(?:table|figure|fig|section|equation|eq|appendix|algorithm) \d\b(?! of the \w+ act| \()"
     r"|\b(?:as follows|the following|(?:next|previous|last) section"
     r"|(?:see|shown|described|discussed|listed) (?:above|below))"
@@ -46,7 +50,7 @@ _SYMBOL = re.compile(r"[={}|\\<>^_∈∑∏≤≥→]|https?:")
 
 
 class Costs(NamedTuple):
-    """Over candidate sentences in document order. A gain is a negative cost."""
+    """The costs of the candidate sentences, which are in document order. A gain is a negative cost."""
 
     alone: NDArray[np.float64]
     opening: NDArray[np.float64]  # for being the summary's first
@@ -63,24 +67,24 @@ class Costs(NamedTuple):
     def of(
         cls, candidates: Mapping[int, Sentence], needs: Sequence[Need | None], gains: NDArray[np.float64], content: Bags
     ) -> "Costs":
-        """`content` has each candidate's uncommon stems, and the item COMMON for the rest."""
+        """Compute the candidates' costs. `content` has each one's uncommon stems, and the item COMMON for the rest."""
         uncommon = content.items != COMMON
         sizes = content.sum(uncommon[content.columns])
 
         def together(picks: Ints) -> NDArray[np.float64]:
             shared = content.sum(np.logical_and(content.rows(picks), uncommon).take(content.columns, 1))
             return np.asarray(
-                NEAR_DUPLICATE * (shared >= _SHARED * np.maximum(np.minimum(sizes[picks, None], sizes), 4))
+                NEAR_DUPLICATE * (shared >= _DUPLICATE_OVERLAP * np.maximum(np.minimum(sizes[picks, None], sizes), 4))
             )
 
-        flaws = np.array([_flaws(sentence) for sentence in candidates.values()])
-        gains = np.where(flaws < FRAGMENT, gains, np.minimum(gains, 0))  # A fragment states nothing.
+        flaws = np.array([_sentence_cost(sentence) for sentence in candidates.values()])
+        gains = np.where(flaws < FRAGMENT, gains, np.minimum(gains, 0))  # A fragment, or worse, earns no gain.
         unmet = np.array([UNMET[need.kind] if need else 0.0 for need in needs])
         opening = np.array([BAD_OPENING * bool(need and need.kind != Kind.DOUBTFUL) for need in needs])
         return cls(flaws - gains, opening, together, unmet, _sources(candidates, needs))
 
     def of_needs(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """(set, candidate): the cost of its own unmet need, less that of the members' needs that it would meet."""
+        """Return (set, candidate) costs: the candidate's own unmet need, minus the members' needs that it meets."""
         padded = np.pad(members, ((0, 0), (0, 1)))
         unmet = self.unmet * ~padded[:, self.sources].any(-1)
         sets, waiting = np.nonzero(unmet * members)
@@ -103,7 +107,7 @@ def _sources(candidates: Mapping[int, Sentence], needs: Sequence[Need | None]) -
     return sources
 
 
-def _flaws(sentence: Sentence) -> float:
+def _sentence_cost(sentence: Sentence) -> float:
     text = sentence.summary_line
     fragment = len(words(sentence.tokens)) < _SHORTEST or not is_finished(text) or text.endswith(":")
     return (
@@ -111,7 +115,7 @@ def _flaws(sentence: Sentence) -> float:
         + CAPTION * bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
         + HALF_QUOTE * (sum(map(text.count, '"“”')) % 2)
         + QUESTION * text.endswith("?")
-        + POINTS_AWAY * bool(_POINTS_AWAY.search(" ".join(sentence.tokens)))
+        + POINTS_AWAY * bool(_CROSS_REFERENCE.search(" ".join(sentence.tokens)))
         + EXTRA_WORD * max(0, sentence.length - _LONGEST)
         + SYMBOLS * (len(_SYMBOL.findall(text)) > 1)
     )

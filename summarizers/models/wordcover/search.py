@@ -34,7 +34,7 @@ class Coverage:
         self._entries = np.arange(len(grams.columns))
 
     def gains(self, used: Ints) -> Floats:
-        """(set, candidate): what each candidate adds to each set, given the (set, gram) uses so far."""
+        """Return the (set, candidate) expected hits that a candidate adds, given each set's (set, gram) uses so far."""
         places = (np.minimum(used, self._depth) * len(self._entries)).take(self.grams.columns, 1)
         places += self._entries
         return self.grams.sum(self._gains.take(places))
@@ -51,7 +51,7 @@ class Found(NamedTuple):
 
 
 class Start(NamedTuple):
-    """What the sentences of a long summary's earlier rounds add to every set."""
+    """The totals from a long summary's earlier rounds, from which every set starts."""
 
     uses: Ints  # of each n-gram
     hits: float
@@ -72,17 +72,17 @@ def beam_search(
     start: Start | None = None,
     required: Ints | None = None,
 ) -> Iterator[list[Found]]:
-    """The best sets of one sentence, then of two and so on, best first, whose `sizes` add up to no more than `limit`.
+    """Yield the best sets of one sentence, then of two and so on, best first, whose `sizes` sum to at most `limit`.
 
     A set scores its expected F1, 2 x hits / (its length + the reference's), less its costs. Candidates i and j
     are never in one set if clashes[i, j]. If `required` has a candidate, every set starts from it.
     """
     count, candidates = len(lengths), np.arange(len(lengths))
-    grams, together = (_tabled(rows, count) for rows in (coverage.grams.rows, costs.together))
+    grams, together = (_precomputed(rows, count) for rows in (coverage.grams.rows, costs.together))
     beam, members = [Found((), (), 0.0)], [0]  # each set's candidates, as the bits of a number
     start = start or Start(np.zeros(coverage.grams.items[-1] + 1, np.intp), 0.0, 0, 0.0)
     used = start.uses[None, coverage.grams.items]
-    # The rest are (set, candidate), of each set once it has taken each candidate.
+    # The arrays below are (set, candidate): each holds the value for the set with that candidate added.
     hits, words, size = start.hits + coverage.gains(used), lengths[None] + start.words + reference_length, sizes[None]
     first, added_cost, cost = candidates[None], costs.alone[None], (start.cost + costs.alone + costs.unmet)[None]
     barred, taken = np.zeros((2, 1, count), dtype=bool)
@@ -90,12 +90,12 @@ def beam_search(
         scores = 2 * hits / words - cost - costs.opening.take(first)
         barred |= size > limit
         scores[barred] = -np.inf
-        # A set scores alike in any order. Rounding lets the order from the best parent win, and not float noise.
+        # A set scores the same in any order. Rounding breaks that tie by the best parent, and not by float noise.
         ranked = np.rint(-1e10 * scores).argsort(axis=None, kind="stable")[: barred.size - np.count_nonzero(barred)]
         if required is not None and len(required) and not beam[0].picks:
             ranked = required
         grown: dict[int, int] = {}
-        for flat in ranked[: width * width].tolist():  # no set comes more often than there are parents
+        for flat in ranked[: width * width].tolist():  # a set appears at most once per parent, so this is enough
             grown.setdefault(members[flat // count] | 1 << flat % count, flat)
             if len(grown) == width:
                 break
@@ -122,6 +122,6 @@ def beam_search(
             barred |= clashes[added]
 
 
-def _tabled(rows: Callable[[Ints], NDArray[Any]], count: int) -> Callable[[Ints], NDArray[Any]]:
-    """For few candidates, all rows are worked out at once. For many, that would take quadratic memory."""
+def _precomputed(rows: Callable[[Ints], NDArray[Any]], count: int) -> Callable[[Ints], NDArray[Any]]:
+    """Precompute all rows if there are few candidates. For many, that would take quadratic memory."""
     return partial(rows(np.arange(count)).take, axis=0) if count <= _FEW_CANDIDATES else rows

@@ -23,20 +23,23 @@ from summarizers.text.document import Sentence
 
 OPTIONS = ("readable",)  # the keywords of `select` that a caller may give
 BIGRAM_SHARE = 0.2  # a set's score is this much expected ROUGE-2, and the rest expected ROUGE-1
-# A pick gains MAIN_POINT times its chance of stating the main point. Where the length is free, _PAR comes off
-# that chance, so that summaries don't grow. Under a limit in words, _PAR would favour long sentences.
-MAIN_POINT, _PAR = 0.15, 0.05
-WORDS_A_SENTENCE = 22  # the least aim for each sentence asked for; a one-line reference would favour thin ones
+# A pick gains MAIN_POINT times its chance of stating the main point. When no length is given, _BASELINE is subtracted
+# from that chance, so that summaries don't grow. Under a word limit it would favour long sentences.
+MAIN_POINT, _BASELINE = 0.15, 0.05
+WORDS_A_SENTENCE = 22  # the least target words per sentence asked for; a one-line reference would favour thin ones
 OWN_SUMMARY = 0.02  # the gain for a sentence of the document's own abstract
-# With a query, each sentence's share of being the answer goes by its relevance to this power. Part of that share
-# counts as a main point's chance does. A good match is forgiven for being short, and a clear one is always picked.
+# With a query, a sentence's share of the answer is proportional to relevance ** _MATCH_POWER, and _MATCH_WEIGHT times
+# that share replaces its main-point chance. Above a share of _GOOD_MATCH, a sentence that ends in a full stop pays
+# no cost for its own flaws, such as being short. Above _CLEAR_MATCH, it is always picked if it fits.
 _MATCH_POWER, _MATCH_WEIGHT, _GOOD_MATCH, _CLEAR_MATCH = 8, 0.4, 0.15, 0.6
-_ASKED = 0.6  # the chance that an answer repeats a word of the query for that reason alone
-_FULL_ANSWER = 0.92  # of a word limit; relevant words are few, so the best score would otherwise be the shortest
-_SPARE_CANDIDATES, _CANDIDATES_A_PICK, _MAIN_POINTS = 12, 3, 5
+_QUERY_WORD_CHANCE = 0.6  # the chance that an answer uses a word just because the query has it
+# An answer fills this share of a word limit; relevant words are few, so the shortest set would otherwise win.
+_ANSWER_FILL = 0.92
+# The shortlist has 12 candidates plus 3 per expected pick, and the 5 likeliest main points join it.
+_SPARE_CANDIDATES, _CANDIDATES_PER_PICK, _MAIN_POINTS = 12, 3, 5
 _WIDEST_BEAM, _BEAM_BUDGET = 16, 200  # the beam narrows for long summaries: its width x their sentences is bounded
 _SETS_KEPT = 5
-_ROUND = 50  # sentences
+_ROUND = 50  # the most sentences picked in one round of a long summary
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Forecast:
     length: float  # of the reference, in words
     main_points: NDArray[np.float64] | None = None  # P(it states the main point), from a network with that head
     own_summary: tuple[int, ...] = ()  # the sentences of an abstract or the like
-    answers: NDArray[np.float64] | None = None  # each sentence's share of being the answer to a query
+    answers: NDArray[np.float64] | None = None  # each sentence's share of the answer to a query
 
 
 def select(
@@ -65,7 +68,7 @@ def select(
     elif readable and length.sentences:
         budget = budget._replace(aim=max(budget.aim, WORDS_A_SENTENCE * min(length.sentences, len(sizes))))
     elif focus and length.words:
-        budget = budget._replace(aim=max(budget.aim, length.words), fill=_FULL_ANSWER)
+        budget = budget._replace(aim=max(budget.aim, length.words), fill=_ANSWER_FILL)
     if sizes.min() > budget.most_words:
         budget = Budget(Length(sentences=1), max(forecast.length, WORDS_A_SENTENCE * readable))
     best = _Search(forecast, sentences, sizes, readable, length.block_trigrams).best_sets(budget)
@@ -79,7 +82,7 @@ def select(
 
 
 def _focused(forecast: Forecast, focus: Focus) -> Forecast:
-    """An answer repeats the query's words, and uses those of the relevant sentences."""
+    """Adjust the forecast for a query: an answer repeats the query's words and uses those of relevant sentences."""
     reading = forecast.reading
     weights = np.sqrt(focus.relevance)[reading.sentence]
     stems, bigrams = forecast.stems.copy(), forecast.bigrams.copy()
@@ -88,7 +91,7 @@ def _focused(forecast: Forecast, focus: Focus) -> Forecast:
         np.maximum.at(nearness, grams, weights)
         chances *= nearness
     asked = [reading.stems[stem] for stem in focus.stems if stem in reading.stems]
-    stems[asked, 0] = 1 - (1 - stems[asked, 0]) * (1 - _ASKED)
+    stems[asked, 0] = 1 - (1 - stems[asked, 0]) * (1 - _QUERY_WORD_CHANCE)
     shares = (focus.relevance + 1e-9) ** _MATCH_POWER
     shares /= shares.sum()
     return replace(
@@ -98,7 +101,7 @@ def _focused(forecast: Forecast, focus: Focus) -> Forecast:
 
 
 class _Search:
-    """A long summary is found in rounds, each with a shortlist of its own, so that every pick takes about as long."""
+    """Searches for the best sets. Long summaries take rounds, each with its own shortlist, to keep the time linear."""
 
     def __init__(
         self, forecast: Forecast, sentences: Sequence[Sentence], sizes: Ints, readable: bool, block_trigrams: bool
@@ -118,7 +121,7 @@ class _Search:
         self._taken, self._barred = np.zeros((2, len(sentences)), dtype=bool)
 
     def best_sets(self, budget: Budget) -> list[Found]:
-        """Best first. Their picks count the article's sentences."""
+        """Return the best sets, best first. Their picks are indices into the article's sentences."""
         best: list[Found] = []
         while len(ranked := self._ranked[(~self._barred & (self._sizes <= budget.most_words))[self._ranked]]):
             count, words = budget.length.sentences, budget.length.words
@@ -134,8 +137,8 @@ class _Search:
         return best
 
     def _round(self, ranked: Ints, expected: int, budget: Budget, width: int | None = None) -> list[Found]:
-        candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_A_PICK * expected])
-        candidates, costs = self._for_the_reader(candidates, _PAR * budget.length.is_free)
+        candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_PER_PICK * expected])
+        candidates, costs = self._candidates_and_costs(candidates, _BASELINE * budget.length.is_free)
         inside, owners = _words_of(self._forecast.reading, candidates)
         required = None
         if (answers := self._forecast.answers) is not None:
@@ -149,7 +152,7 @@ class _Search:
             costs=costs,
             sizes=self._sizes[candidates],
             limit=budget.most_words,
-            clashes=_clashes([self._sentences[index] for index in candidates]) if self._blocks else None,
+            clashes=_trigram_clashes([self._sentences[index] for index in candidates]) if self._blocks else None,
             start=self._start(budget.aim) if self._earlier.picks else None,
             required=required,
         )
@@ -178,8 +181,8 @@ class _Search:
         uses = np.bincount(grams.ravel(), minlength=len(self._chances))
         return Start(uses, hits, words, 2 * hits / (words + aim) - self._earlier.score)
 
-    def _for_the_reader(self, shortlist: Ints, par: float) -> tuple[Ints, Costs]:
-        """The candidates and their costs. The likeliest main points join the shortlist, and so does what it needs."""
+    def _candidates_and_costs(self, shortlist: Ints, par: float) -> tuple[Ints, Costs]:
+        """Return the candidates and their costs. The shortlist gains the likeliest main points and any antecedents."""
         if self._need is None:
             return shortlist, Costs.none(len(shortlist))
         forecast, gains = self._forecast, np.zeros(len(self._sentences))
@@ -208,7 +211,7 @@ class _Search:
 
 
 def _words_of(reading: Reading, candidates: Ints) -> tuple[NDArray[np.bool_], Ints]:
-    """Which of the article's words are the candidates', and for each of those, its candidate."""
+    """Return a mask of the article's words that are in a candidate, and the candidate of each such word."""
     places = np.full(reading.sentence[-1] + 1, -1)
     places[candidates] = np.arange(len(candidates))
     owners = places[reading.sentence]
@@ -216,7 +219,7 @@ def _words_of(reading: Reading, candidates: Ints) -> tuple[NDArray[np.bool_], In
 
 
 def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints, fill: float) -> list[Found]:
-    """The sets that have the length asked for, which for a limit in words is at least `fill` of it."""
+    """Return the sets that have the length asked for. Under a word limit, they must use at least `fill` of it."""
     if length.sentences:
         return deque(islice(beams, min(length.sentences, len(sizes))), maxlen=1)[0]
     finalists: list[Found] = []
@@ -234,7 +237,7 @@ def _finalists(beams: Iterator[list[Found]], length: Length, sizes: Ints, fill: 
     return finalists
 
 
-def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
+def _trigram_clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
     trigrams, clashes = Trigrams(candidates), np.zeros((len(candidates), len(candidates)), dtype=bool)
     for index, row in enumerate(clashes):
         row[trigrams.sharing_with(index)] = True
@@ -242,7 +245,7 @@ def _clashes(candidates: Sequence[Sentence]) -> NDArray[np.bool_]:
 
 
 def _words(sentences: Sequence[Sentence], stems: list[str], stem: Ints, chance: Floats, rarity: Floats) -> list[Word]:
-    """The arrays have a row for each word."""
+    """Build a Word for each of the article's words. The arrays have a row for each word."""
     places = ((index, *span) for index, sentence in enumerate(sentences) for span in sentence.word_spans())
     facts = zip(map(stems.__getitem__, stem.tolist()), chance.tolist(), rarity.tolist(), strict=True)
     return [Word(*place, *fact) for place, fact in zip(places, facts, strict=True)]

@@ -15,8 +15,8 @@ class Groups(NamedTuple):
     """A partition of rows: of words into sentences, say."""
 
     owners: Tensor  # (row,): its group
-    members: Tensor  # the rows, one group's after another's
-    starts: Tensor  # (group,): in members
+    members: Tensor  # the row indices, sorted by group
+    starts: Tensor  # (group,): where it starts in members
     sizes: Tensor  # (group, 1)
 
     def mean(self, rows: Tensor) -> Tensor:
@@ -32,7 +32,7 @@ class Groups(NamedTuple):
         return torch.cat([self.mean(rows), self.max(rows)], -1)
 
     def spread(self, groups: Tensor) -> Tensor:
-        """Each row's own group's vector, in a new float32 tensor."""
+        """Copy each group's vector to its rows, in a new float32 tensor."""
         return groups.float().index_select(0, self.owners)
 
 
@@ -44,7 +44,7 @@ class Words(NamedTuple):
     beside: Tensor  # (3 x word,): the word before, itself and the next
     goes_on: Tensor  # (word, 1): 0 for a sentence's last word, else 1
     bigram: Tensor  # (word,)
-    real_bigrams: Tensor  # (bigram,): 0 for those that a sentence's last word opens, else 1
+    real_bigrams: Tensor  # (bigram,): 0 for one that starts at a sentence's last word, else 1
     sentences: Groups  # of words
     stems: Groups  # of words
     articles: Groups  # of sentences
@@ -59,7 +59,7 @@ class Words(NamedTuple):
 
     @classmethod
     def named(cls, tensors: Mapping[str, Tensor]) -> "Words":
-        """From tensors with the names that lay_out gives."""
+        """Build a batch from tensors with the names that lay_out gives."""
 
         def field(name: str) -> Tensor | Groups:
             return tensors[name] if name in tensors else Groups._make(tensors[f"{name}.{n}"] for n in Groups._fields)
