@@ -25,9 +25,9 @@ Text = str | Document
 
 class _Article(NamedTuple):
     document: Document
-    skipped: dict[int, str]  # never all of its sentences
+    skipped: dict[int, str]  # the reason for each skipped sentence; at least one is never skipped
     notices: list[str]
-    kept: list[int]  # what the model reads: the rest, or a query's passages among them
+    kept: list[int]  # the sentences that the model reads: all unskipped ones, or only a query's passages
     sentences: list[Sentence]
     focus: Focus | None = None
     matches: Sequence[tuple[int, int]] = ()
@@ -38,7 +38,7 @@ class Summarizer(ABC):
 
     name: str
     options: tuple[str, ...] = ()  # the keywords that summarize takes for this model alone
-    chooses_length = False  # whether, given no length, it picks its own in place of three sentences
+    chooses_length = False  # whether it chooses a length when given none, instead of taking three sentences
     weighs_query = False  # whether, given a query, _select takes a Focus as its option `focus`
     _channel: Channel | None = None
 
@@ -47,7 +47,7 @@ class Summarizer(ABC):
         return self._channel is not None
 
     def download_notice(self) -> str | None:
-        """What to tell the user before a first call that will download something."""
+        """Return a message for the user if the first call will download something."""
         return None
 
     def summarize(
@@ -63,7 +63,7 @@ class Summarizer(ABC):
         block_trigrams: bool = False,
         **options: Any,
     ) -> Summary:
-        """Pick that many sentences, or what fits in that many words or that ratio of the text's; else its own length.
+        """Summarize to a number of sentences, a word limit or a ratio of the text's words, or to the default length.
 
         A list of texts gives one summary of them all.
         """
@@ -74,9 +74,9 @@ class Summarizer(ABC):
         article = _read(text, skip_boilerplate)
         length = length.of(article.document.text)
         if by_section:
-            article, by_section = _under_headings(article)
+            article, by_section = _without_headings(article)
         if asked:
-            article = _narrowed(article, asked, length, BROAD if self.weighs_query else NARROW)
+            article = _filter_by_query(article, asked, length, BROAD if self.weighs_query else NARROW)
 
         def select(indices: Sequence[int], length: Length) -> Selection:
             focus = {"focus": article.focus.of(indices)} if article.focus and self.weighs_query else {}
@@ -99,7 +99,7 @@ class Summarizer(ABC):
         skip_boilerplate: bool = True,
         block_trigrams: bool = False,
     ) -> list[Summary]:
-        """What summarize gives for each text, but faster. `sentences` is one length for all, or one for each."""
+        """Summarize each text as `summarize` does, but faster. `sentences` is one count for all, or one per text."""
         if isinstance(texts, str | Document):
             raise InputError("summarize_many takes a list of texts; for one text, use summarize.")
         counts = sentences if isinstance(sentences, Sequence) else [sentences] * len(texts)
@@ -120,7 +120,7 @@ class Summarizer(ABC):
     def salience(
         self, text: str | Document, summary: str | Sequence[Sentence], *, skip_boilerplate: bool = True
     ) -> Salience:
-        """How well any summary, in anyone's words, accounts for the text. For the models with has_salience."""
+        """Score how well a summary, extractive or not, accounts for the text. The model must have `has_salience`."""
         if self._channel is None:
             raise InputError(f"{self.name} can't weigh a given summary; deepchannel can.")
         sentences = summary_sentences(summary)
@@ -163,8 +163,8 @@ def _read(text: Text | Sequence[Text], skip_boilerplate: bool) -> _Article:
     return _Article(document, skipped, notices, kept, [document.sentences[index] for index in kept])
 
 
-def _under_headings(article: _Article) -> tuple[_Article, bool]:
-    """Without its sections' headings, which an outline shows anyway; and whether it can be outlined."""
+def _without_headings(article: _Article) -> tuple[_Article, bool]:
+    """Return the article without its headings, which an outline shows anyway, and whether it can be outlined."""
     document = article.document
     body = {index for section in document.sections for index in section.indices} | set(range(document.preamble))
     kept = [index for index in article.kept if index in body]
@@ -174,8 +174,8 @@ def _under_headings(article: _Article) -> tuple[_Article, bool]:
     return article._replace(skipped=skipped, kept=kept, sentences=[document.sentences[index] for index in kept]), True
 
 
-def _narrowed(article: _Article, query: Query, length: Length, reach: Reach) -> _Article:
-    """Only the passages that bear on the query. If there are none, all of it, with a notice."""
+def _filter_by_query(article: _Article, query: Query, length: Length, reach: Reach) -> _Article:
+    """Keep only the passages relevant to the query. If there are none, keep everything and add a notice."""
     counts = query.counts(article.sentences)
     unread = query.counts([article.document.sentences[index] for index in article.skipped])
     lacking = [term for term, found in enumerate(counts) if not found.any()]

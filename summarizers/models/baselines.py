@@ -27,7 +27,7 @@ class Lead(Summarizer):
             return Selection(scores, highest(scores, sentences, length))
         steps = highest(scores, sentences, replace(length, sentences=limit, words=None))
         totals = accumulate(sentences[step.index].length for step in steps)
-        # It stops at the first that doesn't fit, so that the lead stays unbroken.
+        # Stop at the first sentence that doesn't fit, so that the lead stays contiguous.
         return Selection(scores, steps[: max(1, sum(total <= limit for total in totals))])
 
 
@@ -43,7 +43,7 @@ class LexRank(Summarizer):
 
 
 def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArray[np.float64]:
-    """The stationary distribution. Each sentence counts as a document for idf."""
+    """Return PageRank's stationary distribution over the sentences. Each sentence counts as a document for idf."""
     numbers: dict[str, int] = {}
     uses = np.array([numbers.setdefault(word, len(numbers)) for line in sentences for word in line])
     owners = np.arange(len(sentences)).repeat([len(line) for line in sentences])
@@ -53,7 +53,7 @@ def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArra
     unit = weights / np.sqrt(np.bincount(rows, weights**2))[rows]
 
     def times_cosines(vector: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The matrix of cosines is never formed, so long texts take linear time."""
+        """Multiply by the cosine matrix without forming it, so that long texts take linear time."""
         return np.asarray(np.bincount(rows, unit * np.bincount(columns, unit * vector[rows])[columns]), np.float64)
 
     degree = times_cosines(np.ones(len(sentences)))
@@ -66,7 +66,7 @@ def lexrank(sentences: Sequence[Sequence[str]], damping: float = 0.85) -> NDArra
 
 
 class GreedyOracle(Summarizer):
-    """The sentences that best match a reference: an upper mark for the others, not a summarizer."""
+    """Picks the sentences that best match a reference. It is a ceiling for the other models, not a summarizer."""
 
     name = "oracle"
     options = ("reference",)

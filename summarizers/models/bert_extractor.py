@@ -16,7 +16,7 @@ from summarizers.models.wordpieces import Windows
 from summarizers.text.tokens import Tokens
 from summarizers.text.vocabulary import Vocabulary
 
-_OPENING = 60  # a sentence is compared with the earlier ones among this many, so that long texts take linear time
+_OPENING = 60  # only this many opening sentences count as "earlier" ones, so that long texts take linear time
 _SIMILARITIES = 5 * LAYERS
 
 
@@ -27,9 +27,9 @@ class BertConfig(ExtractorConfig):
     bert_context: str = "article"  # what the encoder reads at once: the article, in windows, or one sentence
     bert_size: int = 128  # of the projection
     bert_width: int = 0  # of the four layers together; the encoder decides it
-    # The paper has none of the rest. They are for a small encoder and few articles.
+    # The fields below are not in the paper. They help with a small encoder and few articles.
     bert_depth: int = 0  # above 0, only this many of the encoder's layers are run, which saves time
-    keep_words: bool = False  # the encoder's view is added to the word CNN's, so a run can start from a trained model
+    keep_words: bool = False  # add the encoder's output to the word CNN's, so a run can start from a trained model
     similarities: bool = False  # gives each sentence its cosines with the article, its neighbours and earlier ones
 
 
@@ -47,7 +47,7 @@ class BertExtractor(Extractor):
     config: BertConfig
     centre: Tensor
     spread: Tensor
-    encoder_hash: str | None = None  # of the encoder that it was trained with; a checkpoint's card keeps it
+    encoder_hash: str | None = None  # identifies the encoder used in training; stored in the checkpoint's card
 
     def __init__(self, config: BertConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -58,7 +58,7 @@ class BertExtractor(Extractor):
         self.compare = nn.Linear(_SIMILARITIES, size, bias=False) if config.similarities else None
         self.pool = SentenceCNN(config.bert_size, config.filters) if config.bert_unit == "tokens" else None
         self.join = nn.Linear(size if self.pool else config.bert_size, size)
-        if config.keep_words:  # so that it starts as the model that it is made from
+        if config.keep_words:  # zero the new layers, so that it starts out equal to the model that it extends
             for parameter in (*self.join.parameters(), *(self.compare.parameters() if self.compare else ())):
                 nn.init.zeros_(parameter)
         else:
@@ -73,7 +73,7 @@ class BertExtractor(Extractor):
 
     @property
     def pretrained(self) -> Encoder:
-        """Loaded on first use, and no part of the checkpoint."""
+        """The frozen encoder. It is loaded on first use and is not stored in the checkpoint."""
         encoder = load_encoder(self.config.bert, self.config.bert_depth)
         if encoder.width != self.config.bert_width:
             raise InputError(
@@ -88,13 +88,13 @@ class BertExtractor(Extractor):
 
     @torch.no_grad()
     def calibrate(self, articles: Sequence[Tokens]) -> None:
-        """Standardize the encoder's features from here on: a few of them are many times as large as the rest."""
+        """Fit the mean and deviation that standardize the encoder's features, a few of which dwarf the rest."""
         states = self._states(to_device(self.batch(articles), self.device))
         self.centre.copy_(states.mean(0))
         self.spread.copy_(states.std(0, correction=0).clamp(min=1e-2))
 
     def batch(self, articles: Sequence[Tokens]) -> Encoded:  # type: ignore[override]
-        """Sentence means are worked out here, on the network's device, so that they can be stored."""
+        """Sentence means are computed here, on the network's device, so that they can be cached."""
         whole = self.config.bert_context == "article"
         source: Windows | Tensor
         if self.pool:
@@ -126,13 +126,13 @@ class BertExtractor(Extractor):
 
 
 def similarities(means: Tensor) -> Tensor:
-    """A sentence's cosine, in each layer, with the article, the first, the previous, the next and the closest earlier.
+    """Return each sentence's cosines with the article and the first, previous, next and closest earlier sentences.
 
-    From (article, sentence, width) with zeros for padding, to (article, sentence, 5 x layers).
+    There is one set per layer: (article, sentence, width), zero-padded, gives (article, sentence, 5 x layers).
     """
     units = nn.functional.normalize(means.unflatten(2, (LAYERS, -1)).transpose(1, 2), dim=-1)  # (a, layer, s, size)
     padded = nn.functional.pad(units, (0, 0, 1, 1))
     article = nn.functional.normalize(units.sum(2, keepdim=True), dim=-1)
     cosines = [(units * other).sum(-1) for other in (article, units[:, :, :1], padded[:, :, :-2], padded[:, :, 2:])]
     cosines.append((units @ units[:, :, :_OPENING].mT).tril(-1).amax(-1))
-    return 5 * torch.cat(cosines, 1).mT  # they spread by about a fifth
+    return 5 * torch.cat(cosines, 1).mT  # the cosines vary by about 0.2, so this scales them to about 1

@@ -65,7 +65,7 @@ class Pointer(nn.Module):
     def _select(
         self, encoded: Tensor, picker: Picker, decide: Callable[[Tensor, Tensor], tuple[Tensor, float]]
     ) -> Selection:
-        """`decide` turns the decoder's state and logits into the logits to pick by, and the chance of stopping."""
+        """Decode greedily. `decide` maps the state and logits to the logits to pick by and the stop probability."""
         keys = self.keys(encoded)
         mask = encoded.new_ones(encoded.shape[:2], dtype=torch.bool)
         scores = np.zeros(encoded.shape[1])
@@ -91,7 +91,7 @@ class Pointer(nn.Module):
         return self.glimpse.key(encoded), self.point.key(encoded)
 
     def attend(self, queries: Tensor, keys: tuple[Tensor, Tensor], mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For each article and step: the sentences' logits, the glimpse's weights, and the query beside the glimpse."""
+        """Return the sentence logits, the glimpse weights, and the query joined to the glimpse, at every step."""
         weights = self.glimpse(queries, keys[0]).masked_fill(~mask[:, None], -torch.inf).softmax(-1)
         seen = weights @ keys[0]
         return self.point(seen, keys[1]), weights, torch.cat([queries, seen], -1)

@@ -26,7 +26,7 @@ from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding
 _OVERLAP_SCALE = 8  # cosines between sentences are mostly near 0.1
-_SIMILARITY_SCALE = 3  # those between their mean word vectors are near 0.3
+_SIMILARITY_SCALE = 3  # cosines between sentences' mean word vectors are near 0.3
 _AT_ONCE = 256  # sentences; bounds the memory of a greedy step, and of weighing a long article
 _ENCODED_AT_ONCE = 1024
 
@@ -40,7 +40,7 @@ class DeepChannelConfig:
     # The paper's 1,024-wide GRU has room to keep which words a sentence has, and a narrow one doesn't. Above 0, this
     # many hashed word counts are appended to its state, and their cosine joins the attention and the MLP's input.
     word_counts: int = 0
-    word_means: bool = False  # the same for the mean of its word vectors, which a paraphrase keeps and counts don't
+    word_means: bool = False  # also append its mean word vector, which survives paraphrase as counts don't
     # The authors' GRU starts with small random weights. A narrow one learns sooner if it starts as a running mean.
     authors_init: bool = False
     authors_text: bool = False  # all numbers are one token, and a sentence that ends in a colon counts as short
@@ -52,9 +52,9 @@ class DeepChannelConfig:
 class Sentences(NamedTuple):
     rows: Tensor  # (sentence, token), shortest first
     lengths: Tensor
-    places: Tensor  # where each sentence, in the order given, now is
+    places: Tensor  # the row of each sentence, listed in the original order
     counts: Tensor  # (sentence, word_counts), in the order given
-    ended: Sequence[int]  # ended[i]: how many sentences finish before span i; a tensor would have to be read back
+    ended: Sequence[int]  # ended[i]: how many sentences finish before span i; a tensor would force a GPU sync
 
 
 class Pairs(NamedTuple):
@@ -62,18 +62,18 @@ class Pairs(NamedTuple):
     hidden: Tensor  # (article, s, d, hidden): the MLP's first layer
 
     def joined(self, summary: "Pairs | None") -> "Pairs":
-        """A summary with each s added to it. Softmax lets a whole summary stand as a single s, so steps cost alike."""
+        """Add each s to the summary in turn. Softmax lets a summary collapse to one s, so all steps cost the same."""
         if summary is None:
             return self
         share = (self.logits - summary.logits).sigmoid()[..., None].to(self.hidden.dtype)
         return Pairs(torch.logaddexp(self.logits, summary.logits), torch.lerp(summary.hidden, self.hidden, share))
 
     def split(self, sizes: list[int]) -> list["Pairs"]:
-        """Into runs of s."""
+        """Split along the s axis."""
         return list(map(Pairs, self.logits.split(sizes, 1), self.hidden.split(sizes, 1)))
 
     def rows(self, indices: Tensor) -> "Pairs":
-        """For each article, the s at its (article, s) indices."""
+        """Gather along the s axis with (article, s) indices."""
         articles = torch.arange(len(indices), device=indices.device)[:, None]
         return Pairs(self.logits[articles, indices], self.hidden[articles, indices])
 
@@ -93,7 +93,7 @@ class DeepChannel(Network):
         if config.word_counts:
             self.overlap_attention = nn.Parameter(torch.tensor(1.0))
             self.overlap_hidden = nn.Parameter(torch.randn(config.mlp_size) / 4)
-        if config.word_means:  # from zero, so that a trained network can gain them without a jolt
+        if config.word_means:  # these start at zero, so that adding them leaves a trained network unchanged
             self.similarity_attention = nn.Parameter(torch.tensor(0.0))
             self.similarity_hidden = nn.Parameter(torch.zeros(config.mlp_size))
         if config.authors_init:
@@ -115,7 +115,7 @@ class DeepChannel(Network):
         return Sentences._make([*map(torch.from_numpy, (rows, lengths[order], order.argsort(), counts)), ended])
 
     def _word_counts(self, tokens: list[str], rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """Each sentence's stems, hashed to a unit vector. A word's rank in the vocabulary stands for its idf."""
+        """Hash each sentence's stems to a unit vector. A word's rank in the vocabulary stands in for its idf."""
         shape = owners.max() + 1, self.config.word_counts
         if not self.config.word_counts:
             return np.zeros(shape, np.float32)
@@ -140,13 +140,13 @@ class DeepChannel(Network):
 
     @torch.no_grad()
     def _word_means(self, rows: Tensor) -> Tensor:
-        """Unit vectors, with words weighed by their rank as in the counts. Padding and unknown words weigh nothing."""
+        """Return each sentence's mean word vector at unit length, weighted by rank. Padding and unknowns weigh 0."""
         weights = rows.clamp(min=UNKNOWN).log().square()
         sums = nn.functional.embedding_bag(rows, self.embedding.weight, mode="sum", per_sample_weights=weights)
         return nn.functional.normalize(sums, dim=1)
 
     def pairs(self, document: Tensor, summary: Tensor) -> Pairs:
-        """Each summary sentence s against each document sentence d, from (article, d, size) and (article, s, size).
+        """Pair each summary sentence s with each document sentence d, from (article, d, size) and (article, s, size).
 
         The MLP's first layer, on [d; s; d * s], is linear in s. So attention can average its outputs in place of its
         inputs, and a pair costs the same however many summaries it is in.
@@ -166,11 +166,10 @@ class DeepChannel(Network):
         return Pairs(logits, hidden)
 
     def _first_layer(self, d: Tensor, s: Tensor) -> Tensor:
-        """(article, s, d, hidden), from (article, 1, d, size) and (article, s, 1, size)."""
+        """Return (article, s, d, hidden), from (article, 1, d, size) and (article, s, 1, size)."""
         if self.training and self.config.dropout:
-            kept = self.dropout(
-                torch.ones_like(d).repeat(1, 1, 1, 3)
-            )  # one mask for each d keeps the layer linear in s
+            # One dropout mask for each d keeps the layer linear in s.
+            kept = self.dropout(torch.ones_like(d).repeat(1, 1, 1, 3))
             return self.mix(kept * torch.cat(torch.broadcast_tensors(d, s, d * s), -1))
         of_document, of_summary, of_product = self.mix.weight.chunk(3, 1)
         return s @ of_summary.T + (d @ of_document.T + self.mix.bias) + (d * s) @ of_product.T
@@ -191,7 +190,7 @@ class DeepChannel(Network):
         return self.select_many([sentences], [length])[0]
 
     def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
-        # The model can't see order. Sorting makes that exact, down to rounding and ties.
+        # The model ignores sentence order. Sorting makes even its rounding and ties independent of the order.
         orders = [
             sorted(range(len(article)), key=[each.tokens for each in article].__getitem__) for article in articles
         ]
@@ -200,7 +199,7 @@ class DeepChannel(Network):
         return list(map(self._extract, ordered, orders, vectors, lengths))
 
     def _extract(self, ordered: list[Sentence], order: list[int], vectors: Tensor, length: Length) -> Selection:
-        """Algorithm 1. Scores are salience on a 0-1 scale; a sentence's own is that of the summary of it alone."""
+        """Algorithm 1. Scores are salience from 0 to 1, and a sentence's score is its salience as a summary alone."""
         long_enough = self._long_enough(ordered)
         readers = np.flatnonzero(long_enough)
         sample = np.linspace(0, len(readers) - 1, min(len(readers), self.config.shortlist)).astype(int)
@@ -270,10 +269,10 @@ class DeepChannel(Network):
 
     def _long_enough(self, sentences: Sequence[Sentence]) -> np.ndarray:
         found = np.array([self.is_long_enough(sentence.tokens) for sentence in sentences])
-        return found | ~found.any()  # if all are short, none is held back
+        return found | ~found.any()  # if all sentences are short, allow them all
 
     def _scores(self, document: Tensor, candidates: Tensor, summary: Pairs | None) -> np.ndarray:
-        """For the summary with each candidate added."""
+        """Return the scaled salience of the summary with each candidate added."""
         means = [
             self.salience(self.chance(self.pairs(document, some[None]).joined(summary).hidden))[0].mean(-1)
             for some in candidates.split(_AT_ONCE)
@@ -281,7 +280,7 @@ class DeepChannel(Network):
         return self._scaled(torch.cat(means).cpu()).numpy()
 
     def _scaled(self, mean_salience: Tensor) -> Tensor:
-        """The geometric mean of floor + P(d | S), less the floor."""
+        """Return the geometric mean of floor + P(d | S), minus the floor."""
         return (mean_salience.double().exp() - self.config.floor).clamp(0, 1)
 
 
@@ -304,7 +303,7 @@ def _init_as_authors(network: DeepChannel) -> None:
 def _init_as_running_mean(gru: nn.GRU) -> None:
     """Start the GRU as a running mean of its words, over spans of 2 to 40 (Tallec and Ollivier 2018).
 
-    With the usual start its last state holds only the last few words, and a small corpus is spent on unlearning that.
+    By default its last state holds only the last few words, and unlearning that would use up a small corpus.
     """
     update, new = (slice(gate * gru.hidden_size, (gate + 1) * gru.hidden_size) for gate in (1, 2))
     gru.get_parameter("bias_hh_l0")[update] = torch.linspace(1, 39, gru.hidden_size).log()

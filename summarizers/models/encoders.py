@@ -60,7 +60,7 @@ class Transformer(nn.Module):
         for hidden, real in zip(
             self.inputs(sentences, alpha, beta).tensor_split(pieces, 1), mask.tensor_split(pieces, 1), strict=True
         ):
-            padding = ~real & real.any(1, keepdim=True)  # attention over nothing at all would be NaN
+            padding = ~real & real.any(1, keepdim=True)  # attention over a fully masked row would give NaN
             for layer in self.layers:
                 hidden = layer(hidden, src_key_padding_mask=padding)
             encoded.append(hidden)

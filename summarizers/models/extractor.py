@@ -28,8 +28,8 @@ from summarizers.text.tokens import Tokens
 from summarizers.text.vocabulary import PAD, Vocabulary
 
 DECODERS: dict[str, type[SeqLab | Pointer]] = {"seqlab": SeqLab, "pointer": Pointer}
-_CNN_SENTENCES = 128  # at once, in inference on a CPU, so that a long text stays in the processor's cache
-_LARGEST_WEIGHT = 1000  # of alpha and beta; the paper's largest is the root of 512
+_CNN_SENTENCES = 128  # sentences per chunk in CPU inference, so that a long text stays in the processor's cache
+_LARGEST_WEIGHT = 1000  # the limit on alpha and beta; the paper's largest value is sqrt(512)
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class ExtractorConfig:
     size: int = 128
     layers: int = 1
     dropout: float = 0.1
-    most_picks: int = 0  # above 0, the pointer can also point at a stop, and left to itself takes at most this many
-    # The paper's doesn't. A narrow LSTM can't keep which words it has used, so such a pointer is told, of each
-    # candidate, its length and how much of it the summary has already said.
+    most_picks: int = 0  # above 0, the pointer learns to stop, and picks at most this many when given no length
+    # Not in the paper. A narrow LSTM can't remember which words it has used, so this gives the stopping pointer each
+    # candidate's length and how much of it the summary has already said.
     sees_repeats: bool = False
     # The rest is for the Transformer.
     heads: int = 4
@@ -55,13 +55,13 @@ class ExtractorConfig:
 
 
 class Articles(NamedTuple):
-    windows: Tensor  # (token, widest filter): each token's row and those after it in its sentence
+    windows: Tensor  # the vocabulary rows of each token and the next ones in its sentence
     starts: Tensor  # (sentence,): its first token
     mask: Tensor  # (article, sentence)
 
 
 def token_windows(lengths: Sequence[int], widest: int = max(WIDTHS)) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For sentences laid end to end: each token's window, with one past the last for padding, and where each starts."""
+    """Return each token's window of indices and each sentence's start. The index past the last token is padding."""
     ends = np.cumsum(lengths)
     places = np.arange(ends[-1])[:, None] + np.arange(widest)
     return np.where(places < ends.repeat(lengths)[:, None], places, ends[-1]), ends - lengths
@@ -76,7 +76,7 @@ def batch_articles(articles: Sequence[Tokens], vocabulary: Vocabulary, widest: i
 
 
 def encode_sentences(articles: Articles, embedding: nn.Embedding, cnn: SentenceCNN) -> Tensor:
-    """(sentence, size): each sentence on its own."""
+    """Encode each sentence on its own, as (sentence, size)."""
     if cnn.training or len(articles.starts) <= _CNN_SENTENCES or not articles.windows.is_cpu:
         return cnn(embedding(articles.windows), articles.starts)
     starts = articles.starts.split(_CNN_SENTENCES)
@@ -114,7 +114,7 @@ class Extractor(Network):
         return encode_sentences(articles, self.embedding, self.cnn)
 
     def forward(self, articles: Articles, **weights: float) -> Tensor:
-        """(article, sentence, size): each sentence in its context."""
+        """Encode each sentence in its context, as (article, sentence, size)."""
         sentences = pad_rows(self.dropout(self.sentences(articles)), articles.mask)
         settings = {key: getattr(self.config, key) for key in ("alpha", "beta", "window")} if self.options else {}
         return self.dropout(self.encoder(sentences, articles.mask, **settings | weights))
@@ -134,7 +134,7 @@ class Extractor(Network):
         return selection
 
     def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
-        if any(map(self._needs_windows, articles)):  # where they are cut would depend on the batch's longest
+        if any(map(self._needs_windows, articles)):  # window boundaries would depend on the batch's longest article
             return super().select_many(articles, lengths)
         encoded = self._encode(articles)
         return [

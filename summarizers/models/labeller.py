@@ -17,11 +17,11 @@ from summarizers.text.tokens import Tokens
 class Labeller(Network):
     @abstractmethod
     def batch(self, articles: Sequence[Tokens]) -> Any:
-        """A NamedTuple of tensors for `label`, with an (article, sentence) `mask` among them."""
+        """Return the input of `label`: a NamedTuple of tensors that includes an (article, sentence) `mask`."""
 
     @abstractmethod
     def label(self, articles: Any) -> Tensor:
-        """(article, sentence) logits."""
+        """Return (article, sentence) logits."""
 
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection:
         return self.select_many([sentences], [length])[0]

@@ -11,7 +11,7 @@ Batch = TypeVar("Batch", bound=tuple[Any, ...])
 
 
 def to_device(batch: Batch, device: torch.device) -> Batch:
-    """For a NamedTuple of tensors, of such tuples and of plain values, that was made on the CPU."""
+    """Move a NamedTuple from the CPU to the device. It may hold tensors, such tuples and plain values."""
     if device.type == "cpu":
         return batch
 
@@ -28,19 +28,19 @@ def length_mask(lengths: Sequence[int]) -> Tensor:
 
 
 def pad_rows(rows: Tensor, mask: Tensor) -> Tensor:
-    """(row, size), one article's after another's, to (article, row, size) with zeros where the mask is false."""
+    """Turn concatenated (row, size) into (article, row, size), with zeros where the mask is false."""
     places = (mask.flatten().cumsum(0) - 1).view_as(mask)
     return nn.functional.embedding(places, rows) * mask[..., None]
 
 
 def unpad_rows(padded: Tensor, mask: Tensor, count: int) -> Tensor:
-    """The `count` rows that pad_rows was given. padded[mask] would wait for a GPU to count them."""
+    """Undo pad_rows, given its number of rows. padded[mask] would force a GPU sync to count them."""
     cells = torch.searchsorted(mask.flatten().cumsum(0), torch.arange(count, device=mask.device), right=True)
     return padded.flatten(0, 1).index_select(0, cells)
 
 
 def masked_mean(rows: Tensor, mask: Tensor) -> Tensor:
-    """(group, row, size) to (group, size), over the rows where the mask is true."""
+    """Average (group, row, size) to (group, size), over the rows where the mask is true."""
     return (rows * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 

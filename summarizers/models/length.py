@@ -1,4 +1,4 @@
-"""How long a summary should be, and picking one sentence at a time until it is."""
+"""A summary's target length, and greedy selection up to that length."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ DEFAULT_SENTENCES = 3
 NEARLY_FULL = 0.75  # past this share of a word limit, a summary isn't padded with whatever short sentence fits
 # Scoring and recording every candidate at every step of a very long summary would take quadratic time and memory.
 RECORDED_STEPS = 50
-_RUN_SHARE = 1 / 8  # past those steps, one scoring serves this share of the number of picks so far
+_EXTRA_PICKS_SHARE = 1 / 8  # after those steps, each scoring also adds this share of the number of picks so far
 
 
 class Trigrams:
@@ -32,7 +32,7 @@ class Trigrams:
                 self._holders[trigram].append(index)
 
     def sharing_with(self, index: int) -> list[int]:
-        """The other sentences that have one of this one's trigrams."""
+        """Return the other sentences that share a trigram with this one."""
         return list({other for trigram in self._own[index] for other in self._holders[trigram]} - {index})
 
 
@@ -41,7 +41,7 @@ class Length:
     sentences: int | None = None
     words: int | None = None
     block_trigrams: bool = False  # no two picks may share three words in a row
-    ratio: float | None = None  # of the text's words; a model never sees one, since `of` turns it into words
+    ratio: float | None = None  # a share of the text's words; `of` converts it to words before a model sees it
 
     def __post_init__(self) -> None:
         lengths = {"in sentences": self.sentences, "in words": self.words, "as a ratio": self.ratio}
@@ -58,13 +58,13 @@ class Length:
         return self.sentences is None and self.words is None
 
     def of(self, text: str) -> "Length":
-        """With any ratio as a number of words."""
+        """Return this length with its ratio, if any, converted to a number of the text's words."""
         if self.ratio is None:
             return self
         return replace(self, words=max(1, int(round(self.ratio * len(text.split()), 6))), ratio=None)
 
     def notices(self, picked: Sequence[Sentence], read: int, skipped: int) -> list[str]:
-        """Why the picks are not of this length, if they are not."""
+        """Return a notice that says why the picks miss this length, if they do."""
         if self.sentences and len(picked) < min(self.sentences, read):
             cause = "trigram blocking" if self.block_trigrams else "passing over repeats"
             return [f"Asked for {self.sentences} sentences; {cause} left {len(picked)}."]
@@ -81,7 +81,7 @@ class Picker:
 
     def __init__(self, sentences: Sequence[Sentence], length: Length) -> None:
         self.steps: list[Step] = []
-        self.unpicked = np.ones(len(sentences), dtype=bool)  # and not blocked
+        self.unpicked = np.ones(len(sentences), dtype=bool)  # false once a sentence is picked or blocked
         self._trigrams = Trigrams(sentences) if length.block_trigrams else None
         self._sizes = np.array([sentence.length for sentence in sentences])
         self._word_limit = length.words
@@ -99,9 +99,9 @@ class Picker:
     def take(
         self, scores: NDArray[np.floating], *, record: bool = True, glimpse: NDArray[np.floating] | None = None
     ) -> list[int]:
-        """Take the best sentence that is left and fits, or else end the summary. -inf is unscored.
+        """Take the best remaining sentence that fits, or else end the summary. A score of -inf means unscored.
 
-        Returns the new picks. Past the recorded steps they are a run of the best, and not just one.
+        Returns the new picks. After RECORDED_STEPS steps, one call can take several of the best sentences.
         """
         first = len(self.steps)
         best = self._best(scores, self.unpicked)
@@ -118,10 +118,10 @@ class Picker:
         attention = {} if glimpse is None else dict(enumerate(glimpse.tolist()))
         self._add(Step(best, max(float(scores[best]), 0.0), candidates, attention))
         if first >= RECORDED_STEPS:
-            self._take_run(scores, min(int(_RUN_SHARE * first), self._most - len(self.steps)))
+            self._take_several(scores, min(int(_EXTRA_PICKS_SHARE * first), self._most - len(self.steps)))
         return [step.index for step in self.steps[first:]]
 
-    def _take_run(self, scores: NDArray[np.floating], count: int) -> None:
+    def _take_several(self, scores: NDArray[np.floating], count: int) -> None:
         left = np.flatnonzero(self.unpicked & np.isfinite(scores))
         for index in left[(-scores[left]).argsort(kind="stable")[:count]].tolist():
             if self._word_limit and self._words + self._sizes[index] > self._word_limit:
@@ -143,7 +143,7 @@ class Picker:
 
 
 def highest(scores: NDArray[np.floating], sentences: Sequence[Sentence], length: Length) -> list[Step]:
-    """The steps of a model whose scores don't depend on what it has picked."""
+    """Pick the highest-scoring sentences, for a model whose scores don't depend on its earlier picks."""
     picker = Picker(sentences, length)
     while picker.wants_more:
         picker.take(scores, record=False)

@@ -1,4 +1,4 @@
-"""What a trained network offers, and the Summarizer that wraps one."""
+"""The base class of the trained networks, and the Summarizer that wraps one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,8 @@ from summarizers.models.salience import Channel
 from summarizers.text.document import Sentence
 from summarizers.text.vocabulary import PAD, Vocabulary
 
-_CPU_TOKENS, _GPU_TOKENS = 6_000, 100_000  # in one forward pass; past the first, a CPU's cache overflows
-_WIDEST_SMALL = 256
+_CPU_TOKENS, _GPU_TOKENS = 6_000, 100_000  # tokens per forward pass; more would overflow a CPU's cache
+_MAX_SMALL_SIZE = 256
 
 
 def working_device(name: str) -> torch.device:
@@ -49,7 +49,7 @@ class Network(nn.Module, ABC):
     @property
     def is_small(self) -> bool:
         """Whether an article is too little work to share between threads."""
-        return self.config.size <= _WIDEST_SMALL
+        return self.config.size <= _MAX_SMALL_SIZE
 
     def download_notice(self) -> str | None:
         return None
@@ -58,7 +58,7 @@ class Network(nn.Module, ABC):
     def select(self, sentences: Sequence[Sentence], length: Length, **options: Any) -> Selection: ...
 
     def select_many(self, articles: Sequence[Sequence[Sentence]], lengths: Sequence[Length]) -> list[Selection]:
-        """For articles that fit in one forward pass."""
+        """Select from several articles, which must fit in one forward pass together."""
         return list(map(self.select, articles, lengths))
 
 
@@ -95,7 +95,7 @@ def _tokens(article: Sequence[Sentence]) -> int:
 
 
 def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterator[list[int]]:
-    """Indices of articles with about as many sentences, so that little is padding. A longer article goes alone."""
+    """Yield batches of indices of similar-length articles, to save padding. An oversized article goes alone."""
     batch: list[int] = []
     tokens = 0
     for index in sorted(range(len(articles)), key=lambda index: len(articles[index])):
@@ -110,7 +110,7 @@ def batches(articles: Sequence[Sequence[Sentence]], most_tokens: int) -> Iterato
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """Limit the calling thread to one OpenMP thread, where torch.set_num_threads would reach the whole process.
+    """Limit the calling thread to one OpenMP thread. torch.set_num_threads would affect the whole process.
 
     More threads gain nothing on a small input, and on a busy machine each step would wait for the slowest.
     """

@@ -1,7 +1,7 @@
-"""Share one length among a text's parts, which are its sections or its documents, and say nothing twice.
+"""Divide a summary's length among a text's parts (its sections or documents), skipping repeated sentences.
 
-The model ranks each part's sentences on their own. The parts then take turns, as parties take seats under a divisor
-method: the next pick goes to the part with the most merit for each sentence that it already has.
+The model ranks each part's sentences separately. Picks are then apportioned like seats under a divisor method: the next
+pick goes to the part with the most merit (its weight) per sentence that it already has.
 """
 
 import heapq
@@ -21,32 +21,35 @@ from summarizers.summary import Selection, Step, Summary, Word
 from summarizers.text.document import Section, Sentence
 from summarizers.text.query import content_stems
 
-Select = Callable[[Sequence[int], Length], Selection]  # the model's answer for those sentences
+Select = Callable[[Sequence[int], Length], Selection]  # runs the model on the sentences at those indices
 
-_OWN_SHARE, _LONGEST_OWN = 1.25, 100  # given no length: sentences for each part, and in all
-_RELEVANCE_POWER = 6  # so that a part that barely matches a query doesn't win turns by its size
-_SPARE_OFFERS = 2  # sentences that a part ranks beyond its share, in case some are repeats or don't fit
-_MOST_MISFITS = 3  # sentences that are too long for the words left, after which a part has no more turns
-_SAME = 0.6  # a sentence repeats a pick that has this share of the shorter one's content words
-_FEWEST_WORDS = 5  # that a sentence counts as having, so that two short ones don't repeat each other by chance
-_MOST_HOLDERS = 50  # picks that are compared for each word, which keeps a very long summary's time linear
+_OWN_SHARE, _MAX_DEFAULT = 1.25, 100  # when no length is given: sentences per part, and the cap on that total
+_RELEVANCE_POWER = 6  # high, so that a large part that barely matches a query doesn't win picks by size
+_SPARE_RANKED = 2  # sentences that a part ranks beyond its share, in case some are repeats or don't fit
+_MAX_TOO_LONG = 3  # a part gets no more turns after this many sentences in a row that don't fit
+_REPEAT_OVERLAP = 0.6  # two sentences are repeats if they share this much of the shorter one's content words
+_FEWEST_WORDS = 5  # repeats must also share _REPEAT_OVERLAP times this many words, so short ones don't match by chance
+_MAX_COMPARED = 50  # picks compared per word, which keeps the time linear for a very long summary
 
 
 class _Part(NamedTuple):
     indices: list[int]  # of its sentences
     merit: float
-    opening: list[Step]  # what it offers before it asks the model: its main point, if it has one
+    opening: list[Step]  # its main point, if it has one, which is tried before the model's ranking
 
 
 def select_in_parts(
     sentences: Sequence[Sentence], keys: Sequence[Hashable], length: Length, select: Select, focus: Focus | None
 ) -> Selection:
-    """A part is a run of sentences with one key. Scores come from reading each document whole, at its own length."""
+    """Select across parts, which are runs of sentences with one key.
+
+    Scores come from summarizing each document whole, at its default length.
+    """
     documents = _runs([sentence.source for sentence in sentences])
     wholes = [select(indices, Length()) for indices in documents]
     scores = np.concatenate([whole.scores for whole in wholes])
     sizes = np.array([sentence.length for sentence in sentences])
-    # A document's merit is the length of its own summary. Half is spread by its sentences' scores, and half by size.
+    # A document's merit is its default summary's length, spread over its sentences half by score and half by size.
     merits, main_points = np.zeros(len(sentences)), []
     for indices, whole in zip(documents, wholes, strict=True):
         shares = (values / values.sum() for values in (whole.scores + 1e-9, sizes[indices]))
@@ -63,7 +66,7 @@ def select_in_parts(
         own = sorted(len(whole.steps) for whole in wholes)
         count = own[-1] + math.ceil(sum(own[:-1]) / 2)  # the documents are taken to overlap by half
         if not focus:
-            count = max(count, min(math.ceil(_OWN_SHARE * len(parts)), _LONGEST_OWN))
+            count = max(count, min(math.ceil(_OWN_SHARE * len(parts)), _MAX_DEFAULT))
         length = replace(length, sentences=count)
 
     def rank(indices: list[int], count: int) -> list[Step]:
@@ -71,7 +74,7 @@ def select_in_parts(
             return [Step(indices[0], float(scores[indices[0]]))]
         return [Step(indices[step.index], step.score) for step in select(indices, Length(count)).steps]
 
-    steps = _share(sentences, parts, length, rank, every_part=not focus)
+    steps = _apportion(sentences, parts, length, rank, every_part=not focus)
     main_point = wholes[0].main_point if len(wholes) == 1 else None
     return Selection(
         scores,
@@ -83,7 +86,7 @@ def select_in_parts(
 
 
 def outline(summary: Summary, read: Sequence[int]) -> Summary:
-    """With the sections that have a pick, and those that they are under. A notice counts the others that were read."""
+    """Add the sections that have a pick, and their parents. A notice counts those that were read but got no pick."""
     document, picks, readable = summary.document, set(summary.indices), set(read)
     preamble = [Section(document.title or "", 1, range(document.preamble))] if len(document.sources) == 1 else []
     shown: list[Section] = []
@@ -106,27 +109,28 @@ def _all_words(documents: Sequence[list[int]], wholes: Sequence[Selection]) -> l
     return [Word(indices[word.sentence], *word[1:]) for indices, whole in pairs for word in whole.words()]
 
 
-def _share(
+def _apportion(
     sentences: Sequence[Sentence],
     parts: Sequence[_Part],
     length: Length,
     rank: Callable[[list[int], int], list[Step]],
     every_part: bool,
 ) -> list[Step]:
-    """`rank` gives the model's steps for that many of those sentences, and `length` must not be free.
+    """Apportion the picks among the parts. `length` must give a number of sentences or words.
 
-    With `every_part`, each part has a turn before any has a second.
+    `rank(indices, count)` returns the model's best `count` of those sentences. With `every_part`, each part has a turn
+    before any has a second.
     """
     wanted = length.sentences or (length.words or 0) * len(sentences) / sum(one.length for one in sentences)
     total = sum(part.merit for part in parts)
-    offers = [_offers(part, math.ceil(min(wanted, len(sentences)) * part.merit / total), rank) for part in parts]
+    offers = [_best_first(part, math.ceil(min(wanted, len(sentences)) * part.merit / total), rank) for part in parts]
     head_start = 0.0 if every_part else 0.5  # Adams's method, or Sainte-Laguë's
     turns = [(head_start / part.merit, -part.merit, number, 0) for number, part in enumerate(parts)]
     heapq.heapify(turns)
     picks, shortest = _Picks(sentences, length), None
     while turns and not picks.is_full:
         _, priority, number, taken = heapq.heappop(turns)
-        for _, step in zip(range(_MOST_MISFITS), filter(picks.is_new, offers[number]), strict=False):
+        for _, step in zip(range(_MAX_TOO_LONG), filter(picks.is_new, offers[number]), strict=False):
             if picks.has_room_for(step):
                 picks.add(step)
                 heapq.heappush(turns, ((taken + 1 + head_start) / -priority, priority, number, taken + 1))
@@ -137,10 +141,10 @@ def _share(
     return picks.steps or ([shortest] if shortest else [])
 
 
-def _offers(part: _Part, expected: int, rank: Callable[[list[int], int], list[Step]]) -> Iterator[Step]:
-    """All of its sentences, best first. The model is asked for more only when those that it gave run out."""
+def _best_first(part: _Part, expected: int, rank: Callable[[list[int], int], list[Step]]) -> Iterator[Step]:
+    """Yield all the part's sentences, best first. The model ranks more only when those that it gave run out."""
     yield from part.opening
-    count = expected + _SPARE_OFFERS
+    count = expected + _SPARE_RANKED
     seen = {step.index for step in part.opening}
     while len(seen) < len(part.indices):
         for step in rank(part.indices, count):
@@ -151,9 +155,9 @@ def _offers(part: _Part, expected: int, rank: Callable[[list[int], int], list[St
 
 
 def _is_repeat(one: set[str], other: set[str]) -> bool:
-    """Of two sentences' content words. Where each has a figure that the other lacks, they state different facts."""
+    """Compare two sentences' content words. If each has a number that the other lacks, they state different facts."""
     have_own_figures = all(any(map(str.isdigit, own)) for own in (one - other, other - one))
-    return len(one & other) >= _SAME * min(len(one), len(other)) and not have_own_figures
+    return len(one & other) >= _REPEAT_OVERLAP * min(len(one), len(other)) and not have_own_figures
 
 
 class _Picks:
@@ -180,8 +184,8 @@ class _Picks:
 
     def is_new(self, step: Step) -> bool:
         own = content_stems(self._sentences[step.index].tokens)
-        shared = Counter(chain.from_iterable(self._holders[word][:_MOST_HOLDERS] for word in own))
-        alike = (self._stems[pick] for pick, count in shared.items() if count >= _SAME * _FEWEST_WORDS)
+        shared = Counter(chain.from_iterable(self._holders[word][:_MAX_COMPARED] for word in own))
+        alike = (self._stems[pick] for pick, count in shared.items() if count >= _REPEAT_OVERLAP * _FEWEST_WORDS)
         return step.index not in self._blocked and not any(_is_repeat(own, other) for other in alike)
 
     def add(self, step: Step) -> None:

@@ -1,4 +1,4 @@
-"""The passages that bear on a query. A model then reads only those."""
+"""Find the passages relevant to a query. A model then reads only those."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,29 +17,29 @@ Floats = NDArray[np.float64]
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 # Relevance mixes the BM25 of the sentence itself, of its neighbours, and of a wide stretch around it.
 _OWN, _NEAR, _WIDE = 0.3, 0.3, 0.4
-_NEAR_RADIUS, _WIDE_SHARE, _WIDEST_RADIUS = 4, 0.06, 60  # sentences; of the text's sentences; sentences
-_OTHER_SPEAKERS = 0.5  # of their sentences' relevance, where the query names a speaker
-# A judge asked what the court held wrote "I would dismiss the appeal", so these words also match such phrases.
-_ASKS_FOR = {
+_NEAR_RADIUS, _WIDE_SHARE, _WIDEST_RADIUS = 4, 0.06, 60  # in sentences, except the share of the text
+_OTHER_SPEAKERS = 0.5  # scales other speakers' relevance when the query names a speaker
+# These query words also match cue phrases: "what did the court hold?" should find "I would dismiss the appeal".
+_CUE_QUERY_WORDS = {
     cues.DECISION: ("hold", "decide", "decision", "ruling", "verdict", "outcome", "conclude"),
     cues.CONCLUSION: ("conclude", "conclusion"),
 }
-_CUE_WEIGHT = 3  # in terms
+_CUE_WEIGHT = 3  # a cue phrase counts as this many occurrences of a query term
 
 
 class Reach(NamedTuple):
-    """How far the passages go past the best sentences that would fill the summary."""
+    """Limits on the passages kept beyond the best sentences that would fill the summary."""
 
     least_relevance: float
-    summaries: float  # their most words, as a multiple of the summary's
+    summaries: float  # the most words that the passages may have, as a multiple of the summary's
 
 
 NARROW = Reach(0.7, 2)  # for a model that knows nothing of the query, and so may take any sentence that it is given
-BROAD = Reach(0.01, 20)
+BROAD = Reach(0.01, 20)  # for a model that weighs the query itself
 
 
 class Focus(NamedTuple):
-    """What a model that weighs a query is told of it."""
+    """The information about a query that is passed to a model with `weighs_query`."""
 
     relevance: Floats  # of each sentence; the text's best has 1
     stems: frozenset[str]
@@ -49,7 +49,7 @@ class Focus(NamedTuple):
 
 
 def relevance(counts: Floats, sizes: NDArray[np.intp]) -> Floats:
-    """From 0 to 1 for each sentence. `counts` is (term, sentence), and every term must occur."""
+    """Score each sentence from 0 to 1. `counts` is (term, sentence), and every term must occur."""
     wide = int(np.clip(_WIDE_SHARE * len(sizes), _NEAR_RADIUS, _WIDEST_RADIUS))
     scales = [(_OWN, 0), (_NEAR, min(_NEAR_RADIUS, wide // 2)), (_WIDE, wide)]
     mixed = sum(weight * _bm25(counts, sizes, radius) for weight, radius in scales)
@@ -57,7 +57,7 @@ def relevance(counts: Floats, sizes: NDArray[np.intp]) -> Floats:
 
 
 def _bm25(counts: Floats, sizes: NDArray[np.intp], radius: int) -> Floats:
-    """Of the window around each sentence, in which a word counts less the farther it is. The best has 1."""
+    """Score the window around each sentence, counting farther words less. Scores are scaled so that the best is 1."""
     kernel = np.bartlett(2 * radius + 3)[1:-1]
 
     def windows(values: NDArray[np.number]) -> Floats:
@@ -72,18 +72,18 @@ def _bm25(counts: Floats, sizes: NDArray[np.intp], radius: int) -> Floats:
     return np.asarray(scores / scores.max())
 
 
-def _cued(sentences: Sequence[Sentence], query: Query) -> list[NDArray[np.bool_]]:
-    """For each kind of statement that the query asks for, which sentences are one."""
-    kinds = [kind for kind, words in _ASKS_FOR.items() if any(stem(word) in query.terms for word in words)]
+def _cue_matches(sentences: Sequence[Sentence], query: Query) -> list[NDArray[np.bool_]]:
+    """Return a mask over the sentences for each kind of cue phrase that the query asks for."""
+    kinds = [kind for kind, words in _CUE_QUERY_WORDS.items() if any(stem(word) in query.terms for word in words)]
     return list(cues.phrases([sentence.tokens for sentence in sentences]).T[kinds]) if kinds else []
 
 
 def passages(
     sentences: Sequence[Sentence], query: Query, counts: Floats, length: Length, reach: Reach
 ) -> tuple[list[int], Focus]:
-    """The passages' sentences in order, with their relevance. `counts` is the query's, and must not be all zeros."""
+    """Return the passages' sentence indices in order, with their relevance. `counts` must not be all zeros."""
     sizes = np.array([sentence.length for sentence in sentences])
-    counts = np.vstack([counts, *_cued(sentences, query) * _CUE_WEIGHT])
+    counts = np.vstack([counts, *_cue_matches(sentences, query) * _CUE_WEIGHT])
     scores = relevance(counts[counts.any(1)], sizes)
     if any(named := query.spoken_by_named(sentences)):
         scores *= np.where(named, 1, _OTHER_SPEAKERS)

@@ -21,18 +21,18 @@ from summarizers.models.wordpieces import Windows, Wordpieces
 from summarizers.text.tokens import Tokens
 
 LAYERS = 4
-# Every word attends to every other in these, so a ready mask is right. Others, such as ModernBERT, make their own.
+# These models use full attention, so a precomputed mask is correct. Others, such as ModernBERT, build their own.
 _FULL_ATTENTION = ("bert", "distilbert", "roberta", "xlm-roberta")
 _LONGEST_WINDOW = 512
 _PIECES_AT_ONCE = {"cpu": 384, "cuda": 16_384}  # on a CPU, larger batches gain nothing and hold more padding
-_REMEMBERED_SENTENCES = 4000  # the latest articles stay in memory, for the other models that read them
+_CACHED_SENTENCES = 4000  # the latest articles stay in memory, for the other models that read them
 _STORE: ContextVar[Path | None] = ContextVar("store", default=None)
 _LOADING = threading.Lock()
 
 
 @contextmanager
 def storing_means(folder: Path) -> Iterator[None]:
-    """Within this block, sentence means are kept in the folder and read back from it. For corpora, not users' text."""
+    """Cache sentence means in the folder within this block. Use it for corpora, not for users' text."""
     token = _STORE.set(folder)
     try:
         yield
@@ -45,14 +45,14 @@ def download_notice(name: str) -> str | None:
 
 
 def load_encoder(name: str, depth: int = 0) -> "Encoder":
-    """By hub id or folder, with its first `depth` layers, or all at 0. Models that ask for the same one share it."""
+    """Load an encoder by hub id or folder, with its first `depth` layers (0 for all). Models share loaded encoders."""
     with _LOADING:
         return _load_encoder(name, depth)
 
 
 @lru_cache(maxsize=2)
 def _load_encoder(name: str, depth: int) -> "Encoder":
-    import transformers  # seconds, which only a BERT model should pay
+    import transformers  # takes seconds, so only BERT models import it
 
     with hub.loading(name, "encoder", "Models without -bert need no download.") as options:
         config = transformers.AutoConfig.from_pretrained(name, **options)
@@ -70,21 +70,21 @@ class Encoder:
         self._model = model.eval().requires_grad_(False)
         longest = min(_LONGEST_WINDOW, getattr(model.config, "max_position_embeddings", _LONGEST_WINDOW))
         self.wordpieces = Wordpieces(tokenizer, longest)
-        # A pooler that the files lack starts at random, and plays no part here.
+        # Leave out the pooler: it is unused, and starts at random if the weight files lack it.
         samples = (each.flatten()[:64].numpy().tobytes() for key, each in model.named_parameters() if "pool" not in key)
         self._fingerprint = hashlib.sha256(b"".join(samples)).hexdigest()
-        # Any further training changes these, and no version of transformers renames or reorders them.
+        # Hash the word vectors: any further training changes them, and transformers never renames or reorders them.
         words = model.get_input_embeddings().weight[::16].half().numpy()
         self.word_vectors_hash = hashlib.sha256(words.tobytes()).hexdigest()[:16]
         self._recent: OrderedDict[str, Tensor] = OrderedDict()
         self._lock = threading.Lock()
 
     def pieces(self, windows: Windows) -> Tensor:
-        """(wordpiece, width), in the articles' order, on the windows' device. It never waits for that device."""
+        """Return (wordpiece, width) states in the articles' order, on the windows' device, without a GPU sync."""
         return torch.cat(list(self._read(windows))).index_select(0, windows.order)
 
     def means(self, articles: Sequence[Tokens], whole: bool, device: torch.device) -> list[Tensor]:
-        """(sentence, width) for each article, in float16, so that stored and fresh ones are the same."""
+        """Return each article's (sentence, width) means, in float16 so that cached and fresh ones are equal."""
         keys = [self._key(article, whole) for article in articles]
         found = {key: means for key in keys if (means := self._recall(key)) is not None}
         missing = {key: article for key, article in zip(keys, articles, strict=True) if key not in found}
@@ -92,7 +92,7 @@ class Encoder:
             fresh = self._fresh_means(list(missing.values()), whole, device)
             for key, means in zip(missing, fresh.split(list(map(len, missing.values()))), strict=True):
                 found[key] = means.half()
-                self._remember(key, found[key])
+                self._add_to_cache(key, found[key])
         return [found[key] for key in keys]
 
     def _key(self, article: Tokens, whole: bool) -> str:
@@ -105,17 +105,17 @@ class Encoder:
         means = cached_array(folder / key[:2] / f"{key}.npy")
         return None if means is None else torch.from_numpy(means)
 
-    def _remember(self, key: str, means: Tensor) -> None:
+    def _add_to_cache(self, key: str, means: Tensor) -> None:
         if folder := _STORE.get():
             cache_array(folder / key[:2] / f"{key}.npy", means.numpy())
             return
         with self._lock:
             self._recent[key] = means
-            while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _REMEMBERED_SENTENCES:
+            while len(self._recent) > 1 and sum(map(len, self._recent.values())) > _CACHED_SENTENCES:
                 self._recent.popitem(last=False)
 
     def _fresh_means(self, articles: Sequence[Tokens], whole: bool, device: torch.device) -> Tensor:
-        """(sentence, width). They are summed as they come, since a long text's wordpieces would fill the memory."""
+        """Compute (sentence, width) means with running sums, since a long text's wordpieces would fill the memory."""
         windows, sizes = self.wordpieces.windows(articles, whole)
         counts = torch.tensor(sizes)
         owners = torch.arange(len(sizes)).repeat_interleave(counts)[windows.order.argsort()].to(device)
@@ -127,7 +127,7 @@ class Encoder:
 
     @torch.no_grad()
     def _read(self, windows: Windows) -> Iterator[Tensor]:
-        """(wordpiece, width) of a few windows at a time, without their special tokens."""
+        """Yield (wordpiece, width) states for a few windows at a time, without their special tokens."""
         device, first, last = windows.ids.device, len(self.wordpieces.opening), len(self.wordpieces.closing)
         model, done = self._model.to(device), 0
         while done < len(windows.lengths):
@@ -136,7 +136,7 @@ class Encoder:
             places, ends = torch.arange(longest, device=device), windows.ends[some, None]
             real = places < ends
             if model.config._attn_implementation == "sdpa" and model.config.model_type in _FULL_ATTENTION:
-                real = real[:, None, None]  # In this shape it is used as it is, without a wait for the device.
+                real = real[:, None, None]  # A 4-D mask is used as it is, without a GPU sync.
             ids = windows.ids[some, :longest].long()
             layers = model(input_ids=ids, attention_mask=real, output_hidden_states=True).hidden_states[-LAYERS:]
             count = sum(windows.lengths[some]) - len(ends) * (first + last)

@@ -49,7 +49,7 @@ class Refresh(Labeller):
         return self.output(self.dropout(states)).squeeze(-1)
 
     def _read_in_reverse(self, sentences: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """The encoder's last state and cell. Both stay 0 until an article's padding has been passed."""
+        """Return the encoder's last state and cell. Both stay 0 while it reads an article's padding."""
         state = cell = torch.zeros(len(mask), self.config.size, device=mask.device)
         for sentence, real in zip(sentences.unbind(1)[::-1], mask[..., None].unbind(1)[::-1], strict=True):
             state, cell = (each.float() * real for each in self.encoder(sentence, (state, cell)))

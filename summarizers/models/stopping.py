@@ -17,11 +17,11 @@ from summarizers.text.document import Sentence
 from summarizers.text.tokens import Tokens, stems
 
 _HIDDEN = 32
-_NUDGE = 4.0  # a trained pointer's logits lie far apart, and a new layer's small weights would take long to move them
+_NUDGE_SCALE = 4.0  # a trained pointer's logits lie far apart, and a new layer's small weights would move them slowly
 
 
 class Repeats:
-    """How much of one sentence another has already said."""
+    """Measures how much of each sentence another sentence repeats."""
 
     def __init__(self, article: Tokens) -> None:
         lines = [stems(sentence) for sentence in article]
@@ -38,11 +38,11 @@ class Repeats:
 
 
 class SoFar(NamedTuple):
-    """Summaries in the making, one a row."""
+    """The state of a batch of partial summaries, one per row."""
 
     sizes: Tensor  # (row, sentence), in tokens
-    picks: Tensor  # (row,): how many
-    used: Tensor  # (row,): their tokens
+    picks: Tensor  # (row,): the number of picks
+    used: Tensor  # (row,): the number of tokens in the picks
     fresh: Tensor  # (row, sentence, 2): about the share of its stems and bigrams that no pick has
 
     @classmethod
@@ -50,13 +50,13 @@ class SoFar(NamedTuple):
         return cls(sizes, sizes.new_zeros(len(sizes)), sizes.new_zeros(len(sizes)), sizes.new_ones(*sizes.shape, 2))
 
     def after(self, pick: Tensor, repeats: Tensor | float) -> "SoFar":
-        """`pick` is (row, 1)."""
+        """Return the state after adding `pick`, which is (row, 1)."""
         return SoFar(
             self.sizes, self.picks + 1, self.used + self.sizes.gather(1, pick)[:, 0], self.fresh * (1 - repeats)
         )
 
     def features(self) -> Tensor:
-        """(row, sentence, 5), near 0 in a news summary, and bounded, since summaries in training are short."""
+        """Return (row, sentence, 5) features, near 0 for a news summary and capped, as training summaries are short."""
         counts = torch.broadcast_tensors(
             self.picks[:, None] - 2, (self.used[:, None] - 55) / 20, (self.sizes - 25) / 10
         )
@@ -64,10 +64,10 @@ class SoFar(NamedTuple):
 
 
 class StoppingPointer(Pointer):
-    """After Chen and Bansal (2018). The stop has a chance of its own and the sentences share the rest.
+    """A pointer that can stop, after Chen and Bansal (2018).
 
-    So adding it to a trained pointer leaves the odds between sentences as they were. It is told the summary's length so
-    far, which the sentences' vectors keep poorly.
+    Stopping has its own probability and the sentences share the rest, so adding it to a trained pointer leaves the odds
+    between sentences unchanged. It is given the summary's length so far, which sentence vectors encode poorly.
     """
 
     def __init__(self, size: int, most_picks: int, sees_repeats: bool) -> None:
@@ -82,17 +82,17 @@ class StoppingPointer(Pointer):
             nn.init.zeros_(self.nudge.get_parameter("2.weight"))
 
     def decide(self, state: Tensor, logits: Tensor, available: Tensor, so_far: SoFar) -> tuple[Tensor, Tensor]:
-        """The (row, sentence) log chances of the next pick, and the (row,) chance of stopping instead."""
+        """Return the (row, sentence) log probabilities of the next pick, and the (row,) probability of stopping."""
         features, logits = so_far.features(), logits.float().masked_fill(~available, NEVER).log_softmax(-1)
         if self.nudge:
             own = torch.cat([features, logits.detach().clamp(min=-12)[..., None] / 3 + 1], -1)
-            logits = (logits + _NUDGE * self.nudge(own).squeeze(-1)).log_softmax(-1)
+            logits = (logits + _NUDGE_SCALE * self.nudge(own).squeeze(-1)).log_softmax(-1)
         coming = (logits.detach().exp()[..., None] * features).sum(1)
         stop = self.stop((self.stop_state(state) + self.stop_progress(coming)).tanh()).squeeze(-1).float().sigmoid()
         return logits, torch.where(available.any(1), stop * (so_far.picks > 0), 1.0)
 
     def select(self, encoded: Tensor, sentences: Sequence[Sentence], length: Length) -> Selection:
-        """Given no length, it stops once that is likelier than not."""
+        """When no length is given, stop once the stop probability is above 0.5."""
         picker = Picker(sentences, replace(length, sentences=self.most_picks) if length.is_free else length)
         repeats = Repeats([sentence.tokens for sentence in sentences]) if self.nudge else None
         so_far = SoFar.start(encoded.new_tensor([[len(sentence.tokens) for sentence in sentences]]))
@@ -110,5 +110,5 @@ class StoppingPointer(Pointer):
             return logits[0], stops[-1]
 
         selection = self._select(encoded, picker, decide)
-        chances = [*stops, 1.0][: len(picker.steps) + 1]  # 1 where it can't go on
+        chances = [*stops, 1.0][: len(picker.steps) + 1]  # stopping is certain when no further pick is allowed
         return replace(selection, stop_chances=chances) if length.is_free else selection

@@ -34,9 +34,9 @@ class SummaRuNNerConfig:
 
 class Articles(NamedTuple):
     rows: Tensor  # (sentence, token), shortest first
-    places: Tensor  # where each sentence, in the order given, now is
+    places: Tensor  # the row of each sentence, listed in the original order
     mask: Tensor  # (article, sentence)
-    widths: Sequence[int]  # of each run of _AT_ONCE rows; a tensor would have to be read back
+    widths: Sequence[int]  # the longest sentence in each chunk of _AT_ONCE rows; a tensor would force a GPU sync
 
 
 class SummaRuNNer(Labeller):
@@ -55,7 +55,7 @@ class SummaRuNNer(Labeller):
         self.absolute = nn.Embedding(config.positions, config.position_size)
         self.relative = nn.Embedding(config.segments, config.position_size)
         self.position = nn.Linear(2 * config.position_size, 1, bias=False)
-        for layer in (self.novelty, self.position):  # random ones would drown the other terms at first
+        for layer in (self.novelty, self.position):  # random weights would swamp the other terms at first
             nn.init.zeros_(layer.weight)
 
     def batch(self, articles: Sequence[Tokens]) -> Articles:

@@ -1,4 +1,4 @@
-"""Sentences as a pretrained encoder takes them: wordpieces, in windows of whole sentences. This needs no GPU."""
+"""Tokenize sentences for a pretrained encoder: wordpieces, in windows of whole sentences. This needs no GPU."""
 
 import threading
 from collections.abc import Sequence
@@ -15,16 +15,16 @@ Window = list[list[int]]  # the wordpieces of sentences that are read together
 
 
 class Windows(NamedTuple):
-    """The longest first, so that neighbours need little padding."""
+    """A batch of windows, sorted longest first so that neighbours need little padding."""
 
     ids: Tensor  # (window, place), with the special tokens
     ends: Tensor  # (window,): its length
-    lengths: Sequence[int]  # the same, for use without asking the device
-    order: Tensor  # (wordpiece,): where each of the articles' stands among the windows', special tokens aside
+    lengths: Sequence[int]  # `ends` as a list, which can be read without a GPU sync
+    order: Tensor  # (wordpiece,): maps article order to window order, not counting special tokens
 
 
 class Wordpieces:
-    """It reads our tokens and not the raw text, so that lower-cased, tokenized corpora and pasted text look alike."""
+    """Splits our tokens, not the raw text, so that lower-cased, tokenized corpora and pasted text look alike."""
 
     def __init__(self, tokenizer: Any, longest: int) -> None:
         self._tokenizer, self._lock = tokenizer, threading.Lock()
@@ -34,7 +34,7 @@ class Wordpieces:
         self._room = min(longest, tokenizer.model_max_length) - len(self.opening) - len(self.closing)
 
     def windows(self, articles: Sequence[Tokens], whole: bool) -> tuple[Windows, list[int]]:
-        """With each sentence's number of wordpieces. Unless `whole`, each sentence has a window to itself."""
+        """Return the windows and each sentence's wordpiece count. Unless `whole`, a window holds one sentence."""
         windows = [window for article in articles for window in self._windows(article, whole)]
         sizes = np.array([sum(map(len, window)) for window in windows])
         ranked = (-sizes).argsort(kind="stable")
@@ -47,9 +47,9 @@ class Wordpieces:
         return packed, list(map(len, chain.from_iterable(windows)))
 
     def _windows(self, article: Tokens, whole: bool) -> list[Window]:
-        """Every sentence is in one window, and is cut only if it fills one alone."""
+        """Pack the sentences into windows. A sentence is never split, and is truncated only if it exceeds a window."""
         texts = [f" {' '.join(tokens)} .".encode(errors="replace").decode() for tokens in article]
-        with self._lock:  # a tokenizer sets its options anew in each call
+        with self._lock:  # a tokenizer resets its options on each call, so threads must take turns
             sentences = self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
         windows: list[Window] = []
         used = self._room
