@@ -1,4 +1,4 @@
-"""Where what is derived from a corpus is kept, and the hashes that key it."""
+"""The cache of data derived from corpora, and the hashes that key it."""
 
 import hashlib
 import os
@@ -16,14 +16,14 @@ Task = TypeVar("Task")
 
 
 def cache_folder(kind: str, *key: object) -> Path:
-    """Where something derived from `key` is kept: under $SUMLENS_CACHE, or else the user's cache folder."""
+    """Return the cache path for `key`, under $SUMLENS_CACHE or else the user's cache folder."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sumlens")
     digest = hashlib.sha256(repr((TEXT_VERSION, _LAYOUT_VERSION, key)).encode()).hexdigest()[:20]
     return Path(os.environ.get("SUMLENS_CACHE") or default, kind, digest)
 
 
 def file_hash(path: Path) -> str:
-    """Of a file's bytes; or, for a folder of stories and the like, of the files that its rows come from."""
+    """Hash a file's bytes or, for a corpus in a folder, the files that its rows come from."""
     if (files := source_files(path)) == [path]:
         return _bytes_hash(path)
     return text_hash([(file.name, _bytes_hash(file)) for file in files])

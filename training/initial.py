@@ -1,4 +1,4 @@
-"""The network as a run begins: new, around word vectors or an encoder; or taken from a checkpoint."""
+"""Build the network that a run starts from: a new one, with word vectors or an encoder, or one from a checkpoint."""
 
 from collections import Counter
 from dataclasses import asdict, replace
@@ -24,7 +24,7 @@ _CALIBRATION_ARTICLES = 64
 def initial_network(
     plan: Plan, data: TrainingData, origin: Path | None, device: torch.device
 ) -> tuple[Network, frozenset[str]]:
-    """The network, on the CPU, and the names of the weights that it has from the checkpoint at `origin`."""
+    """Return the network, on the CPU, and the names of the weights that it inherits from the checkpoint at `origin`."""
     settings, config = plan.settings, plan.config
     weights: dict[str, torch.Tensor] = {}
     if origin:
@@ -59,7 +59,7 @@ def initial_network(
 def _with_more_vectors(
     weights: dict[str, torch.Tensor], vocabulary: Vocabulary, path: Path, widest: int | None
 ) -> dict[str, torch.Tensor]:
-    """A DeepChannel's weights with the file's vectors appended to its own. At first its GRU ignores them."""
+    """Append the file's word vectors to a DeepChannel's own. Its GRU ignores the new dimensions at first."""
     own = weights["embedding.weight"]
     if widest and widest <= own.shape[1]:
         raise InputError(

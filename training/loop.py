@@ -48,7 +48,7 @@ class Progress:
 
 def save(path: Path, parts: dict[str, Any], progress: Progress) -> None:
     if ranks.rank() == 0:
-        content = io.BytesIO()  # On a full disk, torch's own writing gives an error with no cause.
+        content = io.BytesIO()  # On a full disk, torch.save to a file raises an error that doesn't name the cause.
         torch.save({"progress": vars(progress), **{name: part.state_dict() for name, part in parts.items()}}, content)
         with staged(path) as draft:
             draft.write_bytes(content.getbuffer())
@@ -80,7 +80,7 @@ def _unreadable(path: Path) -> InputError:
 
 @contextmanager
 def _flushing_denormals() -> Iterator[None]:
-    """Saturated gates and softmaxes give tiny gradients, on which a CPU crawls."""
+    """Saturated gates and softmaxes give denormal gradients, which are very slow on a CPU."""
     torch.set_flush_denormal(True)
     try:
         yield
@@ -103,7 +103,7 @@ def fit(
     checks = {math.ceil(steps * (count + 1) / settings.validations) for count in range(settings.validations)}
     objective.to(device)
     optimizer = _optimizer(objective, inherited)
-    average = copy.deepcopy(network).to(device).requires_grad_(False)  # `to` lays a copied RNN out again for cuDNN
+    average = copy.deepcopy(network).to(device).requires_grad_(False)  # `to` re-flattens RNN weights for cuDNN
     parts = {"objective": objective, "average": average, "optimizer": optimizer}
     progress = resume(state_file, parts)
     remaining = steps_from(progress.step, objective, data, accelerator)
@@ -124,7 +124,7 @@ def fit(
         accelerator.clip_grad_norm_(model.parameters(), settings.clip)
         optimizer.step()
         optimizer.zero_grad()
-        _move_toward(average, network, 1 / max(1, settings.averaging * step.number))
+        _update_average(average, network, 1 / max(1, settings.averaging * step.number))
         losses += loss.detach()
         progress.step, progress.articles = step.number + 1, progress.articles + step.articles
         if progress.step not in checks and (ranks.rank() or time.monotonic() - saved < SAVE_EVERY):
@@ -174,7 +174,7 @@ def _schedule(step: int, steps: int, settings: Settings) -> float:
     return min(rising, falling) / (2 if step >= settings.halve_after * steps else 1)
 
 
-def _move_toward(average: Network, network: Network, share: float) -> None:
+def _update_average(average: Network, network: Network, share: float) -> None:
     pairs = [pair for pair in zip(average.parameters(), network.parameters(), strict=True) if pair[1].requires_grad]
     if pairs:
         get_ema_multi_avg_fn(1 - share)(*map(list, zip(*pairs, strict=True)), 0)

@@ -1,4 +1,4 @@
-"""A model's name, a preset and KEY=VALUE overrides, checked and turned into what one run needs."""
+"""Check a model's name, a preset and KEY=VALUE overrides, and turn them into the plan for one run."""
 
 import difflib
 import math
@@ -30,7 +30,7 @@ from training.recipes import (
 )
 from training.settings import Settings
 
-_LEAST = {"size": 2, "vocabulary_size": 20}  # for other whole numbers, 1
+_LEAST = {"size": 2, "vocabulary_size": 20}  # the minimum of any other integer setting is 1
 _LEAST |= dict.fromkeys(["seed", "shortest", "word_counts", "bert_depth", "main_point_size"], 0)
 _ABOVE_ZERO = {"epochs", "pretrain_epochs", "main_point_epochs", "learning_rate", "clip", "temperature"}
 _SHARES = {"dropout", "word_dropout", "warm_up", "final_rate", "averaging", "reweight", "discount", "halve_after"}
@@ -57,7 +57,7 @@ def plans(
     overrides: Sequence[str] = (),
     columns: Columns | None = None,
 ) -> list[Plan]:
-    """All checked before any is run. An override applies to each model that has its key, and to its parents."""
+    """Build and check all plans before any runs. An override applies to each model with its key, and its parents."""
     names = list(dict.fromkeys(name for given in names for name in (RECIPES if given == "all" else [given])))
     types = {key: kind for name in names for key, kind in settable(recipe_for(name)).items()}
     changes = dict(parse_override(override, types) for override in overrides)
@@ -65,7 +65,7 @@ def plans(
 
 
 def settable(recipe: Recipe) -> dict[str, Any]:
-    """The keys that --set takes for it, with their types."""
+    """Return the keys that --set takes for the recipe, with their types."""
     own = (*fields(recipe.objective.settings_type), *fields(recipe.network.config_type))
     inherited = settable(recipe_for(recipe.parent)) if recipe.parent else {}
     return inherited | {field.name: field.type for field in own if field.name not in (*recipe.fixed, "bert_width")}
@@ -88,7 +88,7 @@ def _plan(name: str, data: Sequence[Path], preset: str, changes: dict[str, Any],
         raise InputError(f"{name} needs a GloVe file: add --set glove=FILE.")
     if settings.glove and not Path(settings.glove).is_file():
         raise InputError(f"No such GloVe file: {settings.glove}.")
-    keeps_vectors = settings.start and recipe.network is not DeepChannel  # which appends the file's to its own
+    keeps_vectors = settings.start and recipe.network is not DeepChannel  # DeepChannel appends the file's vectors
     if settings.glove and (keeps_vectors or not getattr(config, "keep_words", True)):
         raise InputError(f"{name} has no use for a GloVe file: its vectors come from {settings.start or 'BERT'}.")
     if recipe.fixed.get("encoder") == "transformer" and config.size % config.heads:

@@ -23,7 +23,7 @@ _function: Callable[[Any], Any]  # A worker gets this once, so what it loads for
 
 
 def training_workers(spare_cores: int) -> int:
-    """How many processes prepare training data. They are forked, and $SUMLENS_WORKERS overrides their number."""
+    """Return how many forked processes should prepare training data. $SUMLENS_WORKERS overrides the number."""
     asked = os.environ.get("SUMLENS_WORKERS")
     if asked and not asked.isdecimal():
         raise InputError(f"SUMLENS_WORKERS must be a whole number, not {asked!r}.")
@@ -57,7 +57,7 @@ def pool_map(
 def _start_worker(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C for all workers.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -1,4 +1,4 @@
-"""How the processes of one run agree. In a run of one process, each function does the plain thing."""
+"""Communication between the processes (ranks) of one run. Every function also works with a single process."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ def world_size() -> int:
 
 
 def total(tensor: Tensor) -> Tensor:
-    """The sum over all ranks, made on the tensor's device without waiting for it. It passes no gradient."""
+    """Sum the tensor over all ranks, on its device and without a GPU sync. No gradient flows through it."""
     tensor = tensor.detach().clone()
     if world_size() > 1:
         dist.all_reduce(tensor)
@@ -43,7 +43,7 @@ def gathered(value: Result) -> list[Result]:
 
 
 def on_each(work: Callable[[], Result]) -> Result:
-    """This rank's result, once all have one. If any meets bad input or a bad file, all raise its error."""
+    """Run `work` on every rank and wait for all. If one raises an InputError or OSError, all raise it."""
     if world_size() > 1:
         _long_timeout_group()  # made before the work, since making it has the usual short timeout
     try:
@@ -68,7 +68,7 @@ def on_first(work: Callable[[], Result]) -> Result:
 
 @cache
 def _long_timeout_group() -> Any:
-    """On Gloo, for GPUs too: NCCL would give up on a wait after ten minutes, and sees a dead rank only then."""
+    """Use Gloo even on GPUs: NCCL gives up on a wait after ten minutes, and only then notices a dead rank."""
     return dist.new_group(backend="gloo", timeout=_TIMEOUT)
 
 

@@ -27,7 +27,7 @@ from training.presets import Presets, Values
 NEWS, DOMAINS, GENRES, HEADLINES = "cnndm", "domains/*", "genres/*", "headlines/*"
 # XSum made each BBC article's lead its summary and cut it out, so a model that learns from it skips openings.
 WITHOUT_LEADS = ("domains/bbc",)
-# The references of these list topics or figures, and state no main point.
+# These corpora's references list topics or figures, and state no main point.
 WITHOUT_MAIN_POINTS = (*WITHOUT_LEADS, "domains/earnings", "domains/meetings")
 STOPPING: Values = {"most_picks": 0, "sees_repeats": False}  # the config that only -rl models change
 
@@ -39,13 +39,13 @@ class Recipe:
     presets: Presets
     corpora: tuple[str, ...] = (NEWS,)  # patterns under a folder of corpora
     left_out: tuple[str, ...] = ()  # corpora that those patterns match, but that it does not train on
-    fixed: Values = field(default_factory=dict)  # what the model's name decides
-    needs: str | None = None  # a setting that the name insists on
-    parent: str | None = None  # the model that it goes on from, or can
+    fixed: Values = field(default_factory=dict)  # values that the model's name fixes, and --set can't change
+    needs: str | None = None  # a setting that this model requires
+    parent: str | None = None  # the model whose weights this one starts from, or can
 
 
 def can_train(folder: Path) -> bool:
-    """Among other corpora, one that has only a test split is left out, and so is DUC, which is all test."""
+    """Whether a folder has a training split. DUC never counts, since it is all test data."""
     return folder.is_dir() and bool(split_files(folder, "train")) and not duc.topics(folder)
 
 
@@ -57,7 +57,7 @@ def matching_folders(path: Path, patterns: tuple[str, ...], left_out: tuple[str,
 def find_corpora(
     path: Path, patterns: tuple[str, ...], columns: Columns | None, left_out: tuple[str, ...] = ()
 ) -> list[Corpus]:
-    """The corpus at the path; or, in a folder of corpora, those that match."""
+    """Return the corpus at the path or, for a folder of corpora, those that match the patterns."""
     if path.is_dir() and not split_files(path, "train"):
         if not (found := matching_folders(path, patterns, left_out)):
             raise InputError(f"{path} has no train* file, and no corpus in {' or '.join(patterns)}.")

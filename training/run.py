@@ -35,30 +35,30 @@ log = logging.getLogger(__name__)
 
 
 def make_accelerator(device: str = "auto") -> Accelerator:
-    """A GPU, with bf16 where it has it, if there is one and `device` allows; otherwise the CPU."""
+    """Use a GPU if there is one and `device` allows it, with bf16 where supported. Otherwise use the CPU."""
     gpu = uses_gpu(device)
     if int(os.environ.get("WORLD_SIZE", "1")) > 1 and "LOCAL_RANK" not in os.environ:  # it would wait for the others
         raise InputError("WORLD_SIZE is set, but not LOCAL_RANK: unset it, or use torchrun or accelerate launch.")
     return Accelerator(
         cpu=not gpu,
         mixed_precision="bf16" if gpu and torch.cuda.is_bf16_supported(including_emulation=False) else "no",
-        # Some settings leave a weight out of the loss. It is then out in every step, so one search for it will do.
+        # Some settings leave a weight out of the loss. It is unused in every step, so DDP need only find it once.
         kwargs_handlers=[DistributedDataParallelKwargs(static_graph=True)],
     )
 
 
 def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: str = "") -> Iterator[Path]:
-    """Write out/NAME for each plan, and yield it. If killed and started again, it goes on from its last minute.
+    """Write out/NAME for each plan, and yield it. A killed run resumes from a state that is saved every minute.
 
     Every rank calls it. Rank 0 alone reads and writes checkpoints, so the others need not share its disk.
     """
-    ranks.on_first(lambda: _make_room(plans, out))
+    ranks.on_first(lambda: _prepare_output(plans, out))
     with TemporaryDirectory() as scratch:
         made: dict[str, Path] = {}
         states: list[Path] = []
 
         def make(plan: Plan) -> Path:
-            """A parent that wasn't asked for is trained but not kept."""
+            """Train the plan, after any parent, and return its folder. A parent that wasn't asked for is not kept."""
             if plan.name not in made:
                 start = plan.settings.start
                 origin = make(plan.parent) if plan.parent else checkpoint_folder(start) if start else None
@@ -72,11 +72,11 @@ def train(plans: Sequence[Plan], out: Path, accelerator: Accelerator, command: s
 
         yield from map(make, plans)
     if accelerator.is_main_process:
-        for state_file in states:  # only now, so that a kill during a later model doesn't cost the earlier ones
+        for state_file in states:  # deleted last, so that a kill during a later model doesn't lose the earlier ones
             state_file.unlink(missing_ok=True)
 
 
-def _make_room(plans: Sequence[Plan], out: Path) -> None:
+def _prepare_output(plans: Sequence[Plan], out: Path) -> None:
     for plan in plans:
         checkpoint.check_replaceable(out / plan.name)
     out.mkdir(parents=True, exist_ok=True)
@@ -89,9 +89,9 @@ def _make_room(plans: Sequence[Plan], out: Path) -> None:
 def _run(
     plan: Plan, origin: Path | None, out: Path, accelerator: Accelerator, states: list[Path]
 ) -> tuple[Network, dict[str, Any]]:
-    """The trained network and how it was made. Adds the files that hold the run's state to `states`."""
+    """Train one plan, and return the network and its provenance. Adds the run's state files to `states`."""
     settings = plan.settings
-    data = _same_data(plan.corpora, settings)
+    data = _load_matching_data(plan.corpora, settings)
     network, inherited = ranks.on_first(lambda: initial_network(plan, data, origin, accelerator.device))
     history: dict[str, Any] = {}
     if origin:
@@ -118,14 +118,14 @@ def _run(
         return kind(network, settings)
 
     if plan.pretraining:
-        other = _same_data(plan.pretraining, settings)
+        other = _load_matching_data(plan.pretraining, settings)
         first = objective(plan.recipe.objective, replace(settings, epochs=settings.pretrain_epochs))
         progress = stage("Pre-training", other, plan.pretraining, first, inherited)
         history["pretraining"] = {"data": other.description, "validation": progress.best}
     progress = stage("Training", data, plan.corpora, objective(plan.recipe.objective, settings), inherited)
     if isinstance(network, WordCover) and network.main_point_head and isinstance(settings, WordCoverSettings):
         last = objective(MainPoints, MainPoints.stage_settings(settings))
-        other = _same_data(plan.main_points, last.settings)
+        other = _load_matching_data(plan.main_points, last.settings)
         network.requires_grad_(True)
         trained = frozenset(name for name in network.state_dict() if not name.startswith("main_point_head."))
         head = stage("Training the main-point head of", other, plan.main_points, last, trained)
@@ -145,7 +145,7 @@ def _run(
     }
 
 
-def _same_data(corpora: Sequence[Corpus], settings: Settings) -> TrainingData:
+def _load_matching_data(corpora: Sequence[Corpus], settings: Settings) -> TrainingData:
     data = ranks.on_each(lambda: TrainingData(corpora, settings.train_limit, settings.valid_limit))
     first, *others = ranks.gathered((data.identity, len(data.validation)))
     if different := [rank for rank, theirs in enumerate(others, 1) if theirs != first]:

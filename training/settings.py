@@ -16,7 +16,7 @@ class Settings:
 
     vocabulary_size: int = 16_000
     word2vec_epochs: int = 4
-    glove: str | None = None  # a file to start from, in place of word2vec
+    glove: str | None = None  # a file of word vectors to use in place of word2vec
     glove_size: int | None = None  # wider vectors in that file are projected onto this many principal components
     rescale_glove: bool = True  # centre the file's vectors and scale them to a deviation of 1
     embedding_rate: float = 0.0  # as a multiple of the learning rate; 0 freezes the word vectors
@@ -31,7 +31,7 @@ class Settings:
     bucket: int = 8  # this many batches are sorted by article length together, to save padding
     learning_rate: float = 2e-3
     warm_up: float = 0.05  # share of the steps
-    final_rate: float = 0.05  # the rate falls in a line to this share of itself
+    final_rate: float = 0.05  # the rate decays linearly to this share of itself
     halve_after: float = 1.0  # the rate is halved after this share of the steps
     weight_decay: float = 0.01
     decoupled_decay: bool = True  # as in AdamW; otherwise the decay joins the gradient, as in plain Adam
@@ -46,13 +46,13 @@ class SentenceSettings(Settings):
     """For the models that learn about whole sentences."""
 
     max_words: int = 100  # of a sentence, in training only
-    # The papers have 0. With an eighth of their data, the oracle's labels alone leave a model level with Lead, since
-    # they don't say what a near miss or a repeated fact costs. This weighs the expected ROUGE of the model's own picks.
+    # The weight of the expected ROUGE of the model's own picks; the papers have 0. With an eighth of their data, oracle
+    # labels alone leave a model level with Lead, since they don't say what a near miss or a repeated fact costs.
     rouge_weight: float = 0.0
 
     @property
     def picks(self) -> int:
-        """That ROUGE is of summaries as long as those that the model is validated on."""
+        """The number of sentences in the summaries that the loss scores, which is the same as in validation."""
         return self.valid_sentences or DEFAULT_SENTENCES
 
 
@@ -69,18 +69,19 @@ class ContrastiveSettings(SentenceSettings):
 
     contrast: float = 1.0  # the weight of equation 4
     penalty: float = 0.001  # alpha of equation 6
-    # The paper has 0: it learns from one pair an article, and never from summaries made of the article's sentences.
-    # This weighs a loss that ranks every candidate of each greedy step by the ROUGE that it would give.
+    # The weight of a loss that ranks every candidate of each greedy step by the ROUGE that it would give. The paper has
+    # 0: it learns from one pair per article, and never from summaries made of the article's sentences.
     ranking_weight: float = 0.0
     temperature: float = 0.03  # of the ranking's target, in ROUGE from 0 to 1
     sharpness: float = 50.0  # scales a candidate's mean salience to a logit, for ranking_weight and rouge_weight
-    # The paper has 0 for both: it never shows the network a summary of something else, or says what should attend to
-    # what. The first weighs a loss on how far P(d | S) rises from another article's reference to the article's own,
-    # which should be 1 for the source of a reference sentence and otherwise 0. The second weighs the cross-entropy of
-    # each source's attention against the reference sentence that came from it.
+    # covered_weight weighs a loss on how far P(d | S) rises from another article's reference to the article's own,
+    # which should be 1 for the source of a reference sentence and otherwise 0. alignment_weight weighs the
+    # cross-entropy of each source's attention against the reference sentence that came from it. The paper has 0 for
+    # both: it never shows the network an unrelated summary, and never supervises the attention.
     covered_weight: float = 0.0
     alignment_weight: float = 0.0
-    shortest_reference: int = 1  # sentences; an article with a shorter one adds nothing to the loss
+    # An article whose reference has fewer sentences than this counts only in the ranking and ROUGE losses.
+    shortest_reference: int = 1
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,6 @@ class ReinforcementSettings(Settings):
     discount: float = 0.95
     stop_reward: float = 8.5  # times the summary's ROUGE-1 F1
     step_reward: float = 1.0  # times each pick's ROUGE-1 precision
-    # The paper has 1. The critic can't see the reference, so it can't tell a good pick from an easy article. With more
-    # summaries drawn from each article, each is also judged against the others.
+    # Summaries sampled per article; the paper has 1. The critic can't see the reference, so it can't tell a good pick
+    # from an easy article. With several rollouts, each also has the others' mean as a baseline.
     rollouts: int = 1

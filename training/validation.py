@@ -16,7 +16,7 @@ _BATCH = 32
 
 
 def validate(network: Network, articles: Iterable[Article], sentences: int | None) -> dict[str, float]:
-    """Mean scores over all the articles, whose batches the ranks take in turn."""
+    """Return the mean ROUGE over all the articles. The ranks split the batches between them."""
     model, stream = TrainedSummarizer("validation", network), iter(articles)
     batches = iter(lambda: list(islice(stream, _BATCH)), [])
 

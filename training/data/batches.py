@@ -1,4 +1,4 @@
-"""What each step of a run trains on. It follows from the seed and the step's number, whatever process prepares it."""
+"""The batch for each training step. It depends on the seed and the step's number, not on the process that makes it."""
 
 import copy
 import gc
@@ -19,19 +19,19 @@ from training.objectives.base import Objective
 from training.pool import training_workers
 from training.settings import Settings
 
-_CORES_A_WORKER_FEEDS = 8  # with fewer, a core does more good in the network
+_CORES_PER_WORKER = 8  # on a CPU; with fewer cores, a core is better spent on the network
 
 
 class Step(NamedTuple):
     number: int
     seed: int  # for this rank's draws inside the network
     articles: int  # in the whole batch
-    share: float  # of them, that this rank has
+    share: float  # the fraction of those articles that this rank has
     batch: tuple[Any, ...]
 
 
 class _Steps(Dataset[Step]):
-    """A DataLoader's index here is a step's number with the indices of its articles."""
+    """A dataset whose index is a step's number together with the indices of its articles."""
 
     def __init__(self, prepare: Callable[[tuple[int, list[int]]], Step]) -> None:
         self._prepare = prepare
@@ -45,14 +45,14 @@ def step_count(data: TrainingData, settings: Settings) -> int:
 
 
 def steps_from(start: int, objective: Objective, data: TrainingData, accelerator: Accelerator) -> Iterator[Step]:
-    """This rank's part of each remaining step, prepared ahead by workers where there are cores to spare."""
+    """Yield this rank's part of each remaining step, prepared ahead by workers where there are cores to spare."""
     network, gpu = objective.network, accelerator.device.type == "cuda"
-    encodes = False  # while preparing a batch, on the device, which a forked worker can't use
+    encodes = False  # whether preparing a batch runs the encoder on the device, which a forked worker can't use
     if isinstance(network, BertExtractor):
         _ = network.pretrained  # loaded before the workers are forked, so that they share it
         encodes = network.config.bert_unit == "sentences"
     cores = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
-    workers = 0 if encodes else training_workers(cores - 1 if gpu else cores // _CORES_A_WORKER_FEEDS)
+    workers = 0 if encodes else training_workers(cores - 1 if gpu else cores // _CORES_PER_WORKER)
     if gpu and not encodes:
         objective = copy.deepcopy(objective).cpu()
 
@@ -69,7 +69,7 @@ def steps_from(start: int, objective: Objective, data: TrainingData, accelerator
         num_workers=workers,
         collate_fn=lambda step: step,
         pin_memory=gpu and not encodes,
-        multiprocessing_context="fork" if workers else None,  # They then share this process's memory maps.
+        multiprocessing_context="fork" if workers else None,  # Forked workers share this process's memory maps.
     )
 
 
@@ -77,7 +77,7 @@ def prepared(objective: Objective, data: TrainingData, number: int, indices: lis
     random = np.random.default_rng([objective.settings.seed, 1, number])
     seed = int(random.integers(2**63)) + rank
     first, end = (len(indices) * edge // ranks for edge in (rank, rank + 1))
-    for index in indices[:first]:  # so that this rank's articles get the draws that they would in one process
+    for index in indices[:first]:  # advance the generator, so that the draws match those of a single process
         objective.draw(data[index], random)
     own = indices[first:end] or indices[:1]  # every rank must run the network, if only on an article that won't count
     batch = objective.collate([data[index] for index in own], random)
@@ -85,7 +85,7 @@ def prepared(objective: Objective, data: TrainingData, number: int, indices: lis
 
 
 def _batches(data: TrainingData, settings: Settings, start: int) -> Iterator[list[int]]:
-    """Batches of article indices without end, from step `start`."""
+    """Yield batches of article indices forever, from step `start`."""
     epoch, skip = divmod(start, math.ceil(len(data) / settings.batch_size))
     pool = settings.bucket * settings.batch_size
     while True:

@@ -28,11 +28,11 @@ class Corpus:
     name: str
     train: list[Path]
     valid: list[Path]  # without any, the first rows of the training data are held out
-    columns: Columns | None = field(default=None, repr=False)  # a run's key has them through each Shard's hash
+    columns: Columns | None = field(default=None, repr=False)  # not in the repr; each Shard's hash covers them
 
     @classmethod
     def at(cls, path: Path, columns: Columns | None = None) -> "Corpus":
-        """A file, a folder, or a name on the Hugging Face hub."""
+        """Find the corpus in a file, in a folder, or under a name on the Hugging Face hub."""
         name = os.path.basename(os.path.abspath(path))
         if path.is_file():
             return cls(name, [path], [], columns)
@@ -47,7 +47,7 @@ Rows = tuple[Shard, NDArray[np.int32]]
 
 
 class ValidationArticles:
-    """Read from their files on each pass."""
+    """The validation articles, which are read from their files again on each pass."""
 
     def __init__(self) -> None:
         self._parts: list[tuple[list[Path], Columns | None, int]] = []
@@ -63,7 +63,7 @@ class ValidationArticles:
 
 
 class TrainingData:
-    """It holds three numbers for each article, and no text."""
+    """The training examples, read from disk on demand. Memory holds three numbers per article, and no text."""
 
     def __init__(self, corpora: Sequence[Corpus], train_limit: int | None, valid_limit: int | None) -> None:
         """The limits count articles in each corpus."""
@@ -87,7 +87,7 @@ class TrainingData:
             if not parts:
                 raise InputError(f"{corpus.name} is too small: it needs an article to train on and one to validate on.")
             self._parts += parts
-            mix += _toward(parts, domains)
+            mix += _domain_weights(parts, domains)
             self.validation.add(files, corpus.columns, domains.total())
             hashes = list(dict.fromkeys(shard.hash[:16] for shard, _ in parts))
             self.description.append(
@@ -114,12 +114,12 @@ class TrainingData:
         return (shard[row] for shard, rows in self._parts for row in rows)
 
     def epoch(self, random: np.random.Generator, reweight: float) -> NDArray[np.intp]:
-        """len(self) shuffled indices. At reweight 0 each comes once; at 1 domains are mixed as in validation."""
+        """Draw len(self) shuffled indices. At reweight 0 each comes once; at 1 domains are mixed as in validation."""
         weights = self._mix**reweight
         order = random.permutation(len(self))
         marks = (np.arange(len(self)) + random.random()) * weights.mean()  # systematic sampling: few repeats
         drawn = np.searchsorted(np.cumsum(weights[order], out=weights), marks)
-        del weights, marks  # on a large corpus, these arrays are most of what grows
+        del weights, marks  # on a large corpus, these arrays are most of the memory growth
         return random.permutation(order.take(drawn, mode="clip"))
 
 
@@ -142,7 +142,7 @@ def _training_rows(corpus: Corpus, limit: int | None) -> list[Rows]:
     return parts
 
 
-def _toward(parts: list[Rows], want: Counter[str | None]) -> list[NDArray[np.float64]]:
+def _domain_weights(parts: list[Rows], want: Counter[str | None]) -> list[NDArray[np.float64]]:
     """Each training article's weight: its domain's share of the validation data over its share of training."""
     have: Counter[str | None] = Counter()
     for shard, rows in parts:

@@ -13,7 +13,7 @@ from summarizers.models.wordcover.main_point import Layout
 from summarizers.text.document import Document, summary_tokens
 from training.pool import pool_map, training_workers
 
-_ALONE, _CHUNK = 500, 25  # articles: before workers are worth starting, and for one of them at a time
+_ALONE, _CHUNK = 500, 25  # articles labelled before workers are worth starting, and articles per worker task
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Example:
     layout: Layout | None = None
 
 
-Labelled = tuple[Example, str | None]  # with its domain
-_Outcome = tuple[Labelled, str | None]  # with the reason, if it is empty
+Labelled = tuple[Example, str | None]  # an example and its domain
+_Outcome = tuple[Labelled, str | None]  # also holds the reason, if the example is empty
 
 
 def labelled(corpus: Iterator[Article], limit: int | None, unusable: list[str]) -> Iterator[Labelled]:
-    """Until `limit` are usable, and no further into the corpus. The others are empty, and are added to `unusable`."""
+    """Label articles until `limit` are usable, and read no further. Unusable ones come empty, and join `unusable`."""
     while limit != 0:
         faults = 0
         for found, fault in _outcomes(islice(corpus, limit)):

@@ -40,11 +40,11 @@ class Shard:
                 _preprocess(path, columns, limit, whole, part)
         folder = whole if whole.exists() else part
         index = json.loads((folder / "index.json").read_text())
-        self.unusable: list[str] = index["unusable"]  # rows of the file, each with its line and cause
+        self.unusable: list[str] = index["unusable"]  # the line and cause of each unusable row
         self.domain_names: list[str | None] = index["domains"]
         self._lines = np.asarray(np.memmap(folder / "examples.jsonl", np.uint8, "r"))
         self._rows = np.asarray(np.memmap(folder / "rows.bin", np.int64, "r")).reshape(-1, 4)
-        self.sizes, self.domains = self._rows[:, 2], self._rows[:, 3]  # in sentences; as places in domain_names
+        self.sizes, self.domains = self._rows[:, 2], self._rows[:, 3]  # sentence counts; indices into domain_names
 
     def usable(self) -> NDArray[np.intp]:
         """The rows that have words in both the article and the reference."""

@@ -19,11 +19,11 @@ from training.cache import cache_folder
 from training.data.dataset import TrainingData
 
 log = logging.getLogger(__name__)
-_MOST_TOKENS = 300_000  # different ones counted at a time; the shipped checkpoints' corpora have about 200,000
+_MOST_TOKENS = 300_000  # distinct tokens counted at a time; the shipped checkpoints' corpora have about 200,000
 
 
 def count_vocabulary(data: TrainingData, size: int) -> Vocabulary:
-    """Exact, unless the corpus has so many different tokens that the rarest must be forgotten on the way."""
+    """Build a vocabulary of the commonest tokens. Counts are exact unless rare ones are dropped to bound memory."""
     counts: Counter[str] = Counter()
     most = max(_MOST_TOKENS, 4 * size)
     for example in data:
@@ -37,7 +37,7 @@ def count_vocabulary(data: TrainingData, size: int) -> Vocabulary:
 
 
 class _Texts:
-    """Each article as vocabulary rows, afresh for every pass that gensim makes."""
+    """Yields each article as vocabulary tokens, afresh for every pass that gensim makes."""
 
     def __init__(self, data: TrainingData, vocabulary: Vocabulary) -> None:
         self._data, self._vocabulary = data, vocabulary
@@ -49,7 +49,7 @@ class _Texts:
 
 
 def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int) -> NDArray[np.float32]:
-    """Skip-gram vectors. One worker and a fixed seed make them repeatable, so that all runs on this data share them."""
+    """Train skip-gram vectors. One worker and a fixed seed make them repeatable, so runs on this data share them."""
     path = cache_folder("word2vec", data.identity, len(vocabulary), size, epochs).with_suffix(".npy")
     if (table := cached_array(path)) is None:
         with needing("Training word2vec"):
@@ -66,7 +66,7 @@ def word2vec(data: TrainingData, vocabulary: Vocabulary, size: int, epochs: int)
 
 
 def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None, rescale: bool = True) -> NDArray[np.float32]:
-    """Vectors from a file in GloVe's text format, plain or gzipped. They keep the file's size, up to `widest`."""
+    """Read vectors in GloVe's text format, plain or gzipped. They keep the file's size, up to `widest`."""
     rows = {token: row for row, token in enumerate(vocabulary.tokens)}
     found: dict[int, NDArray[np.float32]] = {}
     size = 0
@@ -97,7 +97,10 @@ def glove(path: Path, vocabulary: Vocabulary, widest: int | None = None, rescale
 def _table(
     found: dict[int, NDArray[np.float32]], rows: int, widest: int | None = None, rescale: bool = True
 ) -> NDArray[np.float32]:
-    """Rescaling centres them at a deviation of 1, so that one rate suits every source. Other rows start small."""
+    """Build the embedding table. Rows without a vector start small and random.
+
+    Rescaling gives the vectors mean 0 and deviation 1, so that one learning rate suits every source.
+    """
     known = np.stack(list(found.values()))
     if rescale:
         known -= known.mean(0)

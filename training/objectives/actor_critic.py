@@ -1,8 +1,8 @@
 """Advantage actor-critic for the pointer (Zhong et al. 2019, section 4.2, after Chen and Bansal 2018).
 
 Pick t earns its ROUGE-1 precision against reference sentence t, and stopping earns the summary's ROUGE-1 F1. Picks are
-drawn, but the stop is not: every episode runs to the longest summary, and each place to stop is weighed by its chance.
-That has the gradient of drawing it, with less noise and with no shape that depends on the draw.
+sampled, but the stop is not: every episode runs to the longest summary, and each stopping point is weighted by its
+probability. This has the same expected gradient as sampling the stop, with less noise and with fixed tensor shapes.
 """
 
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Facts(NamedTuple):
 
 
 class Episodes(NamedTuple):
-    """Each (episode, step). A step may stop, and otherwise picks."""
+    """Sampled episodes, with each field indexed by (episode, step). At each step the pointer stops or picks."""
 
     picks: Tensor
     log_chances: Tensor  # of the pick, if it doesn't stop
@@ -69,7 +69,7 @@ class ActorCritic(Objective):
         settings = self.settings
         encoded = self.network(articles)
         owners = torch.arange(len(encoded), device=encoded.device).repeat(settings.rollouts)
-        episodes = self._play(encoded, articles.mask, facts, owners)
+        episodes = self._rollout(encoded, articles.mask, facts, owners)
         rewards = settings.step_reward * facts.precisions[owners].gather(2, episodes.picks[..., None]).squeeze(2)
         endings = settings.stop_reward * overlaps.rouge1_so_far(owners, episodes.picks)
         stops = episodes.stops.detach()
@@ -81,13 +81,13 @@ class ActorCritic(Objective):
         deviation = (ranks.total(self.counts * (reached * (going_on - mean).square()).sum()) / weight).sqrt() + 1e-2
         values = self.critic(episodes.states.detach()).squeeze(-1).float() + self.step_values
         errors = (going_on - mean) / deviation - values
-        advantages = _against_the_others(errors.detach(), settings.rollouts)
+        advantages = _leave_one_out(errors.detach(), settings.rollouts)
         picking = (reached * advantages * episodes.log_chances).sum()
         stopping = (reached[:, :-1] * episodes.stops[:, 1:] * (endings[:, :-1] - going_on[:, 1:])).sum() / deviation
         return ((reached * errors.square()).sum() - picking - stopping) / len(owners)
 
-    def _play(self, encoded: Tensor, mask: Tensor, facts: Facts, owners: Tensor) -> Episodes:
-        """An episode for each of `owners`, which index the articles."""
+    def _rollout(self, encoded: Tensor, mask: Tensor, facts: Facts, owners: Tensor) -> Episodes:
+        """Sample one episode for each entry of `owners`, which holds article indices."""
         pointer = self.network.decoder
         assert isinstance(pointer, StoppingPointer)
         glimpse_keys, point_keys = pointer.keys(encoded)
@@ -116,8 +116,8 @@ def returns(rewards: Tensor, endings: Tensor, stops: Tensor, discount: float) ->
     return torch.stack(found[::-1], 1)
 
 
-def _against_the_others(advantages: Tensor, rollouts: int) -> Tensor:
-    """Less the mean of the same article's other episodes."""
+def _leave_one_out(advantages: Tensor, rollouts: int) -> Tensor:
+    """Subtract the mean advantage of the same article's other episodes."""
     if rollouts == 1:
         return advantages
     grouped = advantages.unflatten(0, (rollouts, -1))

@@ -33,11 +33,11 @@ class Objective(nn.Module, ABC):
         """Give the network whatever it takes from the corpus before the first step."""
 
     def draw(self, example: Example, random: np.random.Generator) -> Any:
-        """Whatever collate leaves to chance in one example. It must use `random` for nothing else."""
+        """Make the random choices for one example. `collate` must use `random` only through this method."""
 
     @abstractmethod
     def collate(self, examples: Sequence[Example], random: np.random.Generator) -> tuple[Any, ...]:
-        """The arguments of forward, which returns the articles' mean loss, and must not wait for the device."""
+        """Return the arguments of `forward`, which returns the articles' mean loss and must not force a GPU sync."""
 
 
 def _in_float32(rnn: nn.RNNBase, inputs: Tensor, *state: Any) -> Any:
@@ -47,7 +47,7 @@ def _in_float32(rnn: nn.RNNBase, inputs: Tensor, *state: Any) -> Any:
 
 
 def shuffled(example: Example, most: int, random: np.random.Generator) -> Example:
-    """With its first `most` sentences in a random order. So the same ones are cut off as without a shuffle."""
+    """Shuffle the example's first `most` sentences, so that truncation drops the same ones as without a shuffle."""
     count = len(example.sentences)
     order = [*random.permutation(min(most, count)).tolist(), *range(most, count)]
     oracle, matches = (np.argsort(order)[indices].tolist() for indices in (example.oracle, example.matches))
@@ -55,6 +55,6 @@ def shuffled(example: Example, most: int, random: np.random.Generator) -> Exampl
 
 
 def padded(rows: Sequence[Sequence[int]]) -> Tensor:
-    """Rows of indices as one tensor, at least one wide, filled out with PADDING."""
+    """Stack rows of indices into one tensor, at least one column wide, padded with PADDING."""
     width = max(1, *map(len, rows))
     return torch.tensor([[*row, *[PADDING] * (width - len(row))] for row in rows])

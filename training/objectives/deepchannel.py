@@ -24,7 +24,10 @@ _UNRELATED_POOL = 4000  # references, held in memory
 
 
 class Contrasts(NamedTuple):
-    """Indices into the batch's sentences, each (article, sentence). The first three summaries differ in their first."""
+    """Indices into the batch's sentences, each (article, sentence).
+
+    `positive`, `negative` and `reference` differ only in their first sentence.
+    """
 
     document: Tensor
     positive: Tensor
@@ -37,8 +40,8 @@ class Contrasts(NamedTuple):
 class _Draw(NamedTuple):
     article: list[list[str]]
     reference: list[list[str]]  # with the sentence to drop first
-    sources: list[list[str]]  # the article's closest to each of those; the first takes its place in the positive
-    other: int  # the article's sentence that takes its place in the negative
+    sources: list[list[str]]  # each one's closest article sentence; the first replaces it in the positive
+    other: int  # the article sentence that replaces the dropped one in the negative
     unrelated: Tokens
 
 
@@ -91,7 +94,7 @@ class Contrastive(Objective):
     def forward(self, sentences: Sentences, contrasts: Contrasts, overlaps: Overlaps | None) -> Tensor:
         network, settings = self.network, self.settings
         in_document, in_summary = contrasts.document != PADDING, contrasts.positive != PADDING
-        # Every sentence that is paired with the document's, once.
+        # Gather every sentence that is paired with the document's, so that the pairs are computed once.
         parts = [contrasts.positive[:, :1], contrasts.negative[:, :1], contrasts.reference, contrasts.unrelated]
         parts += [] if overlaps is None else [contrasts.document]
         vectors = network.encode(sentences)
@@ -105,7 +108,8 @@ class Contrastive(Objective):
             network(_with_first(first, reference), in_summary) for first in (right, wrong)
         )
         contrast = ((network.salience(worse) - network.salience(better)) * in_document).sum(1)  # equation 4
-        losses = settings.contrast * contrast + settings.penalty * penalty(attention, in_document, in_summary)  # 6
+        # Equation 6.
+        losses = settings.contrast * contrast + settings.penalty * penalty(attention, in_document, in_summary)
         if settings.covered_weight or settings.alignment_weight:
             losses = losses + self._source_losses(reference, unrelated, contrasts)
         loss = (losses * (in_summary.sum(1) >= settings.shortest_reference)).mean()
@@ -117,7 +121,7 @@ class Contrastive(Objective):
         return loss + settings.ranking_weight * ranking - settings.rouge_weight * expected_gain(logits, gains)
 
     def _source_losses(self, reference: Pairs, unrelated: Pairs, contrasts: Contrasts) -> Tensor:
-        """For each article: the reference should cover its sources and no other sentence, and draw their attention."""
+        """Return each article's loss. The reference should cover only its sources, and draw their attention."""
         in_document = contrasts.document != PADDING
         places = torch.arange(in_document.shape[1], device=in_document.device)
         aligned = contrasts.sources[:, None] == places[:, None]  # (article, d, s)
@@ -151,5 +155,5 @@ def _with_first(first: Pairs, summary: Pairs) -> Pairs:
 
 
 def _mean(values: Tensor, mask: Tensor) -> Tensor:
-    """Over the last axis, where the mask is true; 0 if it never is."""
+    """Average over the last axis where the mask is true, or return 0 if it never is."""
     return (values * mask).sum(-1) / mask.sum(-1).clamp(min=1)

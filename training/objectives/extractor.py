@@ -68,7 +68,7 @@ class Pointing(_OracleLabels):
         return loss - self.settings.rouge_weight * expected_gain(choices, overlaps.swap_gains(picks))
 
     def _decode(self, encoded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Greedily, for the whole batch: (article, step, sentence) logits and (article, step) picks."""
+        """Decode the whole batch greedily. Return (article, step, sentence) logits and (article, step) picks."""
         pointer = self.network.decoder
         assert isinstance(pointer, Pointer)
         keys, previous, memory = pointer.keys(encoded), pointer.first_input(encoded, mask), None

@@ -23,7 +23,7 @@ class BestExtracts(Objective):
     network: Refresh
 
     def draw(self, example: Example, random: np.random.Generator) -> tuple[list[int], float]:
-        """One of the best extracts, and its reward."""
+        """Sample one of the best extracts, and return it with its reward."""
         oracle = Oracle(example.sentences[: self.settings.max_sentences], example.reference)
         extracts = best_extracts(oracle, self.settings)
         return extracts[random.integers(len(extracts))]
@@ -44,7 +44,10 @@ class BestExtracts(Objective):
 
 
 def best_extracts(oracle: Oracle, settings: RefreshSettings) -> list[tuple[list[int], float]]:
-    """Best first, each with its mean of ROUGE-1 and ROUGE-2 F1. The paper's reward also has ROUGE-L, which is slow."""
+    """Return the best extracts in order, each with its mean ROUGE-1 and ROUGE-2 F1.
+
+    The paper's reward also has ROUGE-L, which is slow.
+    """
     pool = (-oracle.scores_with([])).argsort(kind="stable")[: settings.best_sentences]
     members = _subsets(len(pool), settings.longest_extract)  # (extract, sentence of the pool)
     rewards = np.zeros(len(members))

@@ -12,7 +12,7 @@ from summarizers.models.layers import NEVER
 
 
 class Overlaps(NamedTuple):
-    """With the references' unigrams and bigrams, padded with zeros."""
+    """Each sentence's overlap with its reference's unigrams and bigrams, padded with zeros."""
 
     counts: Tensor  # (article, sentence, order, gram)
     wanted: Tensor  # (article, order, gram)
@@ -31,7 +31,7 @@ class Overlaps(NamedTuple):
         return cls(*map(torch.from_numpy, (counts, wanted, lengths)))
 
     def rouge1_so_far(self, articles: Tensor, picks: Tensor) -> Tensor:
-        """(row, pick): ROUGE-1 F1 after each pick, for rows of picks from the articles that `articles` names."""
+        """Return the (row, pick) ROUGE-1 F1 after each pick. `articles` has the article index of each row."""
         counts, lengths = (values[articles[:, None], picks, 0].cumsum(1) for values in (self.counts, self.lengths))
         wanted = self.wanted[articles, None, 0]
         return 2 * counts.minimum(wanted).sum(-1) / (lengths + wanted.sum(-1)).clamp(min=1)

@@ -17,19 +17,20 @@ from training.data.examples import Example
 from training.objectives.base import Objective
 from training.settings import WordCoverSettings
 
-_BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0  # against 1 for stems
-# The losses are sums over words, so one judgment would outweigh ten news stories. Past this many words, an article's
-# weight falls with the square root of its length.
+# The weights of the bigram, oracle-sentence and log-length losses. The stem loss has weight 1.
+_BIGRAM_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.5, 2.0, 10.0
+# The losses are sums over words, so one court judgment would outweigh ten news stories. Past this many words, an
+# article's weight falls with the square root of its length.
 _FULL_WEIGHT_WORDS = 1000
 
 
 class Targets(NamedTuple):
-    stems: Tensor  # how often the reference has each
+    stems: Tensor  # how often the reference has each stem
     bigrams: Tensor
     sentences: Tensor
     log_length: Tensor
     stem_weights: Tensor
-    bigram_weights: Tensor  # 0 for those that a sentence's last word opens
+    bigram_weights: Tensor  # 0 for a bigram that starts at a sentence's last word
 
 
 class WordChances(Objective):
