@@ -82,6 +82,14 @@ def test_with_a_word_limit_each_decoder_takes_what_summarize_gives(genre):
         assert picks == summarizers.load(name).summarize(text, words=45).indices
 
 
+@pytest.mark.parametrize("page", ["decoders", "attention"])
+def test_a_length_in_percent_is_explained_as_the_same_number_of_words(page):
+    text = samples()["News"].article
+    as_share = visit(page, article=text, unit="%", percent=20)
+    assert not as_share.error
+    assert said(as_share) == said(visit(page, article=text, unit="Words", words=len(text.split()) // 5))
+
+
 @pytest.mark.parametrize(
     ("page", "key", "model", "column"),
     [

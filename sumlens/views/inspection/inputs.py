@@ -1,6 +1,7 @@
 """The inputs of the Attention and Decoders pages: the article, or else a sample, and the models of each design."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +10,7 @@ from sumlens.views import controls, results
 from sumlens.views.results import Request
 from summarizers import InputError
 from summarizers.cards import read_card
+from summarizers.models.length import Length
 from summarizers.registry import checkpoint_folder
 
 
@@ -24,6 +26,8 @@ def article() -> tuple[Request | None, str]:
         request = controls.request(chosen.text)
     if request is None:
         controls.explain_no_request()
+    elif request.ratio:  # The replays explain which sentences fit in a number of words.
+        request = replace(request, words=Length(ratio=request.ratio).of(request.text).words, ratio=None)
     return request, chosen.reference.strip()
 
 
