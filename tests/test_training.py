@@ -9,6 +9,7 @@ import summarizers
 from summarizers import InputError, cards, checkpoint
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig
 from summarizers.models.network import TrainedSummarizer
+from summarizers.models.wordcover.main_point import Layout
 from training import loop
 from training.data import shards, vectors
 from training.data.dataset import Corpus, TrainingData
@@ -130,7 +131,8 @@ def test_a_bad_glove_line_is_named(tmp_path, vocabulary):
 
 def test_preprocessing_is_cached_by_content(jsonl, monkeypatch):
     row = {"article": "By Ada Quill\nCats sleep. The dam broke.", "summary": "A dam broke."}
-    expected = Example([["cats", "sleep"], ["the", "dam", "broke"]], [["a", "dam", "broke"]], [1], [1])
+    layout = Layout("", ["", ""], [1, 1])
+    expected = Example([["cats", "sleep"], ["the", "dam", "broke"]], [["a", "dam", "broke"]], [1], [1], layout)
     assert shards.Shard(jsonl([row]))[0] == expected
     assert shards.Shard(jsonl([row | {"summary": "Cats."}]))[0].oracle == [0]
     monkeypatch.setattr(shards, "_preprocess", None)
@@ -164,7 +166,7 @@ def test_a_folder_of_corpora_gives_each_model_its_own(tmp_path):
 
 @pytest.mark.parametrize(("supported", "precision"), [(True, "bf16"), (False, "no")])
 def test_a_gpu_is_asked_for_with_bf16_where_it_has_it(monkeypatch, supported, precision):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr("training.run.uses_gpu", lambda device: device != "cpu")
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: supported)
     monkeypatch.setattr("training.run.Accelerator", lambda cpu, mixed_precision, **_: (cpu, mixed_precision))
     assert make_accelerator() == (False, precision)

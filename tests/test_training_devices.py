@@ -92,7 +92,7 @@ def test_workers_prepare_the_same_steps(build, name, preset, monkeypatch):
     torch.testing.assert_close(*found, rtol=0, atol=0)
     monkeypatch.setenv("SUMLENS_WORKERS", "many")
     with pytest.raises(InputError, match="SUMLENS_WORKERS must be a whole number"):
-        steps_from(0, objective, data, make_accelerator("cpu"))
+        next(steps_from(0, objective, data, make_accelerator("cpu")))
 
 
 def gradient(objective):

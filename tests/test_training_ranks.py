@@ -24,7 +24,7 @@ BRIEF = ["train_limit=11", "batch_size=5", "epochs=1", "validations=1", "word2ve
 RUNS = {
     "lstm-pointer-rl": ["shuffle=true", "rollouts=1"],  # its parent isn't kept, and is then frozen
     "deepchannel-transfer": ["pretrain={corpus}", "pretrain_epochs=1"],
-    "wordcover": ["word_dropout=0"],
+    "wordcover": ["word_dropout=0", "main_point_epochs=1"],
     "transformer-seqlab-bert": ["keep_words=false", "embedding_rate=1", "bert={bert}"],  # the word vectors go unused
 }
 LEARNS = ["batch_size=7", "epochs=4", "validations=2", "embedding_size=16", "word2vec_epochs=40", "embedding_rate=10"]
@@ -69,7 +69,7 @@ def test_two_ranks_take_the_steps_that_one_process_does(toy_corpus, tiny_bert, t
     first, second = as_two_machines(tmp_path, "norms", toy_corpus, tiny_bert, tmp_path / "two")
     assert (first[0], second[0]) == (0, 0), first[2] + second[2]
     alone = gradient_norms(monkeypatch, toy_corpus, tiny_bert, tmp_path / "one")
-    assert len(alone) == 3 * (len(RUNS) + 2)
+    assert len(alone) == 3 * (len(RUNS) + 3)  # A parent, pre-training and the main-point head are stages too.
     assert json.loads(first[1]) == json.loads(second[1]) == pytest.approx(alone, rel=2e-3)
     for name in RUNS:
         one, two = (cards.read_card(tmp_path / out / name) for out in ("one", "two"))
