@@ -76,7 +76,7 @@ def main() -> None:
         f"One epoch of the cpu preset on {count:,} generated articles of {_SENTENCES * _SENTENCE_WORDS} words, with "
         f"any warming up counted. Agreement is on {_COMPARED} others, at three sentences."
     )
-    command = shlex.join(["python", "benchmarks/gpu_check.py", *sys.argv[1:]])
+    command = shlex.join(["python", "-m", "benchmarks.gpu_check", *sys.argv[1:]])
     tables = {"models": Table("Training speed, and agreement with the CPU", method, _COLUMNS, rows)}
     results = Results("gpu-check", f"A check of {arguments.device}", command, "cpu", TEXT_VERSION, [], {}, tables)
     print(write_results(results, arguments.out))

@@ -11,7 +11,7 @@ from summarizers.models.baselines import GreedyOracle, Lead, LexRank
 
 DEFAULT_MODEL = "wordcover"
 SHIPPED = Path(__file__).parent / "checkpoints"
-BASELINES: dict[str, type[Lead | LexRank | GreedyOracle]] = {
+BASELINES: dict[str, type[Summarizer]] = {
     model.name: model for model in (Lead, LexRank, GreedyOracle)
 }
 _DESCRIPTIONS = {
