@@ -11,9 +11,7 @@ from summarizers.models.baselines import GreedyOracle, Lead, LexRank
 
 DEFAULT_MODEL = "wordcover"
 SHIPPED = Path(__file__).parent / "checkpoints"
-BASELINES: dict[str, type[Summarizer]] = {
-    model.name: model for model in (Lead, LexRank, GreedyOracle)
-}
+BASELINES: dict[str, type[Summarizer]] = {model.name: model for model in (Lead, LexRank, GreedyOracle)}
 _DESCRIPTIONS = {
     "wordcover": "Predicts each word's chance of being in a summary, then picks the set that covers most",
     "lstm-seqlab": "An LSTM reads the sentences in order and labels each on its own (Zhong et al.)",

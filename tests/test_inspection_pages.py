@@ -14,6 +14,7 @@ from streamlit.testing.v1 import AppTest
 import summarizers
 from sumlens.hosting import CHECKPOINTS_VARIABLE
 from sumlens.samples import samples
+from sumlens.views import results
 from sumlens.views.inspection.curves import length_finding, repetition_finding
 from summarizers.checkpoint import save
 from summarizers.models.extractor import Extractor, ExtractorConfig
@@ -88,6 +89,17 @@ def test_a_length_in_percent_is_explained_as_the_same_number_of_words(page):
     as_share = visit(page, article=text, unit="%", percent=20)
     assert not as_share.error
     assert said(as_share) == said(visit(page, article=text, unit="Words", words=len(text.split()) // 5))
+
+
+def test_the_lines_that_name_several_files_are_no_sentences_on_other_pages():
+    text = "==> a.md <==\n\nThe dam broke on Monday.\n\n==> b.md <==\n\nThe army came to help."
+    document = results.document(results.Request(text, 1, None, True))
+    assert [one.text for one in document.sentences] == ["The dam broke on Monday.", "The army came to help."]
+
+
+def test_the_probes_offer_to_fetch_a_pasted_link():
+    app = visit("position", article="https://news.example/story", **{"position-tab": "Probe your article"})
+    assert any(button.label.startswith("Fetch") for button in app.button)
 
 
 @pytest.mark.parametrize(

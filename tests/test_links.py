@@ -33,6 +33,8 @@ ANSWERS = {
     "/to-mail": (302, {"Location": "mailto:desk"}, b""),
     "/members": (403, HTML, b""),
     "/paywall": (200, HTML, PAGE + b"<p>Subscribe now to continue reading.</p>"),
+    "/metered": (200, HTML, PAGE + b"<p>You have reached your limit of free articles.</p>"),
+    "/challenge": (200, HTML, b"<p>Please enable JavaScript and cookies to continue.</p>"),
     "/picture": (200, {"Content-Type": "image/png"}, b"\x89PNG"),
     "/large": (200, TEXT, b"word " * 500_000),
     "/swells": (200, TEXT | {"Content-Encoding": "gzip"}, gzip.compress(b"word " * 500_000)),
@@ -103,6 +105,8 @@ def test_a_pdf_is_known_by_its_content_and_a_stated_charset_is_used(site):
         ("/gone", "answered 404 Not Found"),
         ("/members", "may need an account"),
         ("/paywall", "behind a paywall"),
+        ("/metered", "behind a paywall"),
+        ("/challenge", "behind a paywall"),
         ("/loop", "more than 5 times"),
         ("/to-mail", "not an http or https address"),
         ("/picture", "is image/png"),
@@ -170,9 +174,16 @@ def test_the_address_that_was_checked_is_the_one_connected_to(site, monkeypatch)
     assert site.looked_up.count("news.test") == 1
 
 
+def test_a_password_in_an_address_is_not_shown_as_the_source(site):
+    assert (
+        summarizers.read(site.url.replace("://", "://bob:secret@") + "/page").sentences[0].source == f"{site.url}/page"
+    )
+
+
 def test_a_text_that_is_only_a_name_gets_a_notice_and_is_not_opened(site):
     lead = summarizers.load("lead")
-    for name in (f"{site.url}/page\n", "report.pdf", str(PDF), r"C:\My Files\a b.docx", "annual report.PDF"):
+    paths = "report.pdf", str(PDF), r"C:\My Files\a b.docx", "annual report.PDF", "slides.pptx", "a.pdf\n\nb.html"
+    for name in (f"{site.url}/page\n", "news.test/2026/ferry", *paths):
         summary = lead.summarize(name)
         assert ONLY_A_NAME in summary.notices
         assert summary.document.text == name

@@ -110,6 +110,14 @@ def test_like_sentences_with_other_figures_are_no_repeats():
     assert summarizers.load("lead").summarize(texts, 2).lines == texts
 
 
+@pytest.mark.parametrize(
+    ("other", "kept"), [("increased", True), ("didn't reduce", True), ("never reduced", True), ("lowered", False)]
+)
+def test_a_contradiction_is_no_repeat(other, kept):
+    texts = [f"The trial found that the drug {verb} the risk of stroke in patients." for verb in ("reduced", other)]
+    assert len(summarizers.load("lead").summarize(texts, 2).lines) == 1 + kept
+
+
 def test_trigrams_are_blocked_across_documents():
     texts = ["The old bridge shut today.", "Nobody may cross the old bridge until spring comes. Buses use a ford."]
     assert summarizers.load("lead").summarize(texts, 3, block_trigrams=True).indices == [1, 2]

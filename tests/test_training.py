@@ -7,13 +7,14 @@ from safetensors.torch import load_file
 
 import summarizers
 from summarizers import InputError, cards, checkpoint
+from summarizers.corpora.corpus import read_corpus
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig
 from summarizers.models.network import TrainedSummarizer
 from summarizers.models.wordcover.main_point import Layout
 from training import loop
 from training.data import shards, vectors
 from training.data.dataset import Corpus, TrainingData
-from training.data.examples import Example
+from training.data.examples import Example, labelled
 from training.initial import initial_network
 from training.plan import plans
 from training.recipes import RECIPES
@@ -137,6 +138,14 @@ def test_preprocessing_is_cached_by_content(jsonl, monkeypatch):
     assert shards.Shard(jsonl([row | {"summary": "Cats."}]))[0].oracle == [0]
     monkeypatch.setattr(shards, "_preprocess", None)
     assert shards.Shard(jsonl([row], "copy.jsonl"))[0] == expected
+
+
+def test_a_reference_past_the_limit_is_named_by_its_row(jsonl, sumlens):
+    path = jsonl([{"article": "The dam broke.", "summary": summary} for summary in ("A dam.", "A dam broke. " * 800)])
+    unusable = []
+    assert [bool(one.sentences) for one, _ in labelled(read_corpus(path), None, unusable)] == [True, False]
+    assert "line 2" in unusable[0] and "past the limit of 10,000 characters" in unusable[0]
+    assert "line 2: The reference is past" in sumlens("evaluate", path, "-m", "oracle")[2]
 
 
 def test_a_single_file_holds_out_articles_that_it_does_not_train_on(jsonl):

@@ -95,7 +95,9 @@ def document(request: Request) -> Document:
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
 def _split(text: str, keeps_apart: bool) -> Document:
     """Split the text into sentences, once for all the models on a page and for every question."""
-    return documents.split(text) if keeps_apart else Document.from_text(text)
+    if keeps_apart:
+        return documents.split(text)
+    return Document.from_text("\n\n".join(own for _, own in documents.named_texts(text)))
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)

@@ -60,10 +60,13 @@ class EvalSettings:
         options |= self._requests
         if "reference" not in model.options:
             return model.summarize_many(documents, counts, **options)
-        return [
-            model.summarize(document, count, **options, reference=one.references[0])
-            for one, document, count in zip(articles, documents, counts, strict=True)
-        ]
+        summaries = []
+        for one, document, count in zip(articles, documents, counts, strict=True):
+            try:
+                summaries.append(model.summarize(document, count, **options, reference=one.references[0]))
+            except InputError as error:
+                raise InputError(f"{one.where}: {error}") from None
+        return summaries
 
     @property
     def signature(self) -> str:

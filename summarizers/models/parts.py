@@ -6,6 +6,7 @@ pick goes to the part with the most merit (its weight) per sentence that it alre
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from summarizers.models.passages import Focus
 from summarizers.summary import Selection, Step, Summary, Word
 from summarizers.text.document import Section, Sentence
 from summarizers.text.query import content_stems
+from summarizers.text.tokens import tokenize
 
 Select = Callable[[Sequence[int], Length], Selection]  # runs the model on the sentences at those indices
 
@@ -30,6 +32,9 @@ _MAX_TOO_LONG = 3  # a part gets no more turns after this many sentences in a ro
 _REPEAT_OVERLAP = 0.6  # two sentences are repeats if they share this much of the shorter one's content words
 _FEWEST_WORDS = 5  # repeats must also share _REPEAT_OVERLAP times this many words, so short ones don't match by chance
 _MAX_COMPARED = 50  # picks compared per word, which keeps the time linear for a very long summary
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither)\b|n['’]t\b", re.IGNORECASE)
+_UP = content_stems(tokenize("increased rose rise raised grew grow gained climbed higher improved won upheld"))
+_DOWN = content_stems(tokenize("decreased reduced fell fall dropped declined lower cut worsened lost overturned"))
 
 
 class _Part(NamedTuple):
@@ -154,10 +159,17 @@ def _best_first(part: _Part, expected: int, rank: Callable[[list[int], int], lis
         count *= 2
 
 
+def _statement(sentence: Sentence) -> set[str]:
+    """Return the sentence's content words, with "not" if it has a negation."""
+    return content_stems(sentence.tokens) | ({"not"} if _NEGATION.search(sentence.text) else set())
+
+
 def _is_repeat(one: set[str], other: set[str]) -> bool:
-    """Compare two sentences' content words. If each has a number that the other lacks, they state different facts."""
-    have_own_figures = all(any(map(str.isdigit, own)) for own in (one - other, other - one))
-    return len(one & other) >= _REPEAT_OVERLAP * min(len(one), len(other)) and not have_own_figures
+    """Like words still state different facts if their figures differ, or if one sentence contradicts the other."""
+    first, second = one - other, other - one
+    have_own_figures = any(map(str.isdigit, first)) and any(map(str.isdigit, second))
+    contradict = "not" in first | second or any(a & _UP and b & _DOWN for a, b in ((first, second), (second, first)))
+    return len(one & other) >= _REPEAT_OVERLAP * min(len(one), len(other)) and not (have_own_figures or contradict)
 
 
 class _Picks:
@@ -183,13 +195,13 @@ class _Picks:
         return self._words + self._sentences[step.index].length <= (self._length.words or math.inf)
 
     def is_new(self, step: Step) -> bool:
-        own = content_stems(self._sentences[step.index].tokens)
+        own = _statement(self._sentences[step.index])
         shared = Counter(chain.from_iterable(self._holders[word][:_MAX_COMPARED] for word in own))
         alike = (self._stems[pick] for pick, count in shared.items() if count >= _REPEAT_OVERLAP * _FEWEST_WORDS)
         return step.index not in self._blocked and not any(_is_repeat(own, other) for other in alike)
 
     def add(self, step: Step) -> None:
-        own = content_stems(self._sentences[step.index].tokens)
+        own = _statement(self._sentences[step.index])
         for word in own:
             self._holders[word].append(step.index)
         self._stems[step.index] = own

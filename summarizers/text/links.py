@@ -54,6 +54,7 @@ _PAYWALL = re.compile(
     rb"(?:(?:continue|keep) reading|(?:read|unlock|view) (?:the (?:full|rest|whole)|this (?:article|story)))"
     rb"|to (?:continue|keep) reading,? (?:[\w,]{1,12} ){0,3}(?:subscribe|(?:sign|log) ?(?:in|up)|register)"
     rb"|(?:only|exclusively|reserved) (?:available )?(?:for|to) (?:\w{1,12} )?subscribers|for subscribers only"
+    rb"|(?:reached|used) (?:\w{1,12} ){1,5}free (?:articles?|stories)|enable JavaScript and cookies to continue"
     rb"""|isAccessibleForFree" ?: ?"?false""",
     re.IGNORECASE,
 )
@@ -73,7 +74,9 @@ def fetch(address: str, *, public_only: bool = False) -> Extracted:
         content = _in_stated_encoding(content, headers)
     found = read_article(BytesIO(content), address, suffix)
     if suffix == ".html" and len(found.text.split()) < _LONGEST_STUB and _PAYWALL.search(content):
-        raise InputError(f"{address} is behind a paywall or a sign-in, and gave only its opening. {_REMEDY}")
+        raise InputError(
+            f"{address} is behind a paywall, a sign-in or a browser check, and gave only a stub. {_REMEDY}"
+        )
     return found
 
 

@@ -10,8 +10,9 @@ LONGEST_NAME = 4096  # characters
 
 _SCHEME = r"[a-z][a-z\d+.-]{1,30}://"
 _ROOT = r"(?:[~.]{0,2}/|[a-z]:\\)"
-_ENDING = r"\.(?:txt|md|srt|vtt|html?|pdf|docx?|eml|epub|odt|rtf)"
-_NAME = re.compile(rf"(?:{_SCHEME}|www\.|{_ROOT})\S+|(?:{_ROOT}.+|(?:\S+ ){{0,3}}\S+){_ENDING}", re.IGNORECASE)
+_ENDING = r"\.(?:txt|md|srt|vtt|html?|pdf|docx?|eml|epub|odt|rtf|pptx?|xlsx?|csv|jsonl?)"
+_HOST = r"[a-z\d-]{1,63}(?:\.[a-z\d-]{2,63}){1,4}/"
+_NAME = re.compile(rf"(?:{_SCHEME}|www\.|{_HOST}|{_ROOT})\S+|(?:{_ROOT}.+|(?:\S+ ){{0,3}}\S+){_ENDING}", re.IGNORECASE)
 
 
 def is_address(text: str) -> bool:
@@ -20,4 +21,8 @@ def is_address(text: str) -> bool:
 
 
 def is_only_a_name(text: str) -> bool:
-    return len(text) <= LONGEST_NAME and bool(_NAME.fullmatch(text.strip().strip("\"'<>")))
+    """Whether the text has nothing but paths or addresses, one a line."""
+    if len(text) > LONGEST_NAME:
+        return False
+    lines = [line.strip().strip("\"'<>") for line in text.splitlines() if line.strip()]
+    return bool(lines) and all(map(_NAME.fullmatch, lines))

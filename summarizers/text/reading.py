@@ -1,6 +1,7 @@
 """Read a Document from a path or a URL."""
 
 import os
+import re
 
 from summarizers.errors import InputError
 from summarizers.extras import needing
@@ -8,13 +9,15 @@ from summarizers.text.document import Document
 from summarizers.text.files import Extracted, read_article
 from summarizers.text.names import LONGEST_NAME, is_address
 
+_LOGIN = re.compile(r"(?<=://)[^/@]*@")  # A summary names its sources, and must not show a password.
+
 
 def read(source: str | os.PathLike[str]) -> Document:
     """Read a file, in the format that its suffix gives, or the web page or PDF at an http or https address."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected a path or an address, not {type(source).__name__}.")
     text, notices = extract(source)
-    return Document.from_text(text, os.fsdecode(source).strip(), notices)
+    return Document.from_text(text, _LOGIN.sub("", os.fsdecode(source).strip()), notices)
 
 
 def extract(source: str | os.PathLike[str]) -> Extracted:

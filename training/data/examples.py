@@ -8,7 +8,7 @@ from itertools import islice
 from joblib import cpu_count
 
 from summarizers.corpora.corpus import Article
-from summarizers.evaluation.oracle import Oracle
+from summarizers.evaluation.oracle import LONGEST_REFERENCE, Oracle
 from summarizers.models.wordcover.main_point import Layout
 from summarizers.text.document import Document, summary_tokens
 from training.pool import pool_map, training_workers
@@ -58,8 +58,10 @@ def _label(article: Article) -> _Outcome:
     kept = [sentence for index, sentence in enumerate(document.sentences) if index not in skipped]
     sentences = [list(sentence.tokens) for sentence in kept]
     reference = [list(tokens) for tokens in summary_tokens(article.references[0])]
-    if not sentences or not reference:
+    if not sentences or not reference or len(article.references[0]) > LONGEST_REFERENCE:
         fault = f"{article.where}: the {'summary' if sentences else 'article'} has no sentence to train on."
+        if sentences and reference:
+            fault = f"{article.where}: the summary is past the limit of {LONGEST_REFERENCE:,} characters."
         return (Example([], [], [], []), article.domain), fault
     oracle = Oracle(sentences, reference)
     layout = Layout.of(kept, article.title)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from sumlens.views import controls, results
+from sumlens.views import controls, results, upload
 from sumlens.views.style import counted, literal
 from summarizers import InputError
 from summarizers.evaluation.position import Probe, probe
 from summarizers.text.document import Document
+from summarizers.text.names import is_only_a_name
 
 MOST_SENTENCES = 80
 _PICKS, _LONGEST_TOOLTIP = 3, 600
@@ -57,6 +58,9 @@ def inputs() -> tuple[Subject | None, list[str]]:
 
 
 def _subject(text: str) -> Subject | None:
+    if upload.addresses(text) or is_only_a_name(text):
+        controls.explain_no_request()
+        return None
     if not (lead := results.summarize("lead", results.Request(text, 1, None, True))):
         return None
     document = lead.summary.document
