@@ -10,6 +10,7 @@ from pathlib import Path
 from sumlens.exports import lines_of, markdown
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import Column, Results, Row, Table, read_results
+from summarizers.text.document import TEXT_VERSION
 from training.experiments.corpora import NEWS
 from training.experiments.update import changed_models
 
@@ -30,6 +31,8 @@ def _source(*measured: Results) -> str:
     notes = []
     for results in measured:
         notes.append(f"From `{results.command.removesuffix(' --preset cpu')}`, text version {results.text_version}.")
+        if results.text_version != TEXT_VERSION:
+            notes.append(f"Today's is {TEXT_VERSION}.")
         if changed := changed_models(results):
             notes.append(
                 f"It predates today's {'preset' if results.recipes else 'checkpoint'} of {', '.join(changed)}."

@@ -18,7 +18,9 @@ from training.experiments.update import updated
 def measure(data: Path) -> None:
     for name in (name for name, experiment in EXPERIMENTS.items() if not experiment.trains):
         old = read_results(name)
-        if (new := updated(old, data)) is old:
+        if not EXPERIMENTS[name].in_all:
+            print(f"{name} downloads a large model, so it is left to: {old.command}")
+        elif (new := updated(old, data)) is old:
             print(f"{name} is up to date.")
         else:
             print(f"Measured {write_results(new, SHIPPED)} again.", flush=True)

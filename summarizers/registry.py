@@ -49,6 +49,8 @@ def describe(name: str) -> str:
 def checkpoint_folder(model: str | os.PathLike[str]) -> Path:
     folder = checkpoints_in(SHIPPED).get(model, Path(model)) if isinstance(model, str) else Path(model)
     if not model or not os.path.isdir(folder):
+        if str(model).startswith(("hf:", "py:")):
+            raise InputError(f"{model} writes its own sentences, so only sumlens evaluate takes it.")
         raise InputError(f"Unknown model {str(model)!r}: give a checkpoint folder or one of {', '.join(available())}.")
     return folder
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import summarizers
+from sumlens.samples import samples
 from summarizers.models.deepchannel import DeepChannel, DeepChannelConfig, penalty
 from summarizers.models.layers import length_mask
 from summarizers.models.length import Length
@@ -186,3 +187,10 @@ def test_any_text_gives_finite_values(shipped, text, summary):
     assert found.attention.sum(1) == pytest.approx(1)
     assert ((found.covered >= 0) & (found.covered <= 1)).all()
     assert 0 <= found.score <= 1 and math.isfinite(found.total + found.penalty)
+
+
+def test_a_pick_that_is_shown_with_its_speaker_is_wholly_covered():
+    model, text = summarizers.load("deepchannel"), samples()["Meeting"].article
+    summary = model.summarize(text)
+    found = model.salience(text, summary.text)
+    assert [found.covered[found.indices.index(index)] for index in summary.indices] == [1, 1, 1]

@@ -96,3 +96,21 @@ def test_a_metric_takes_another_model_and_refuses_one_that_does_not_fit(tiny_ber
     }.items():
         with pytest.raises(InputError, match=cause):
             load_metric(name)
+
+
+STATEMENTS = ["The council has agreed to pay for a new bridge over the river.", "Work on it will start in May."]
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "{} {}",
+        "{}\n{}",
+        "Summary:\n{} {}",
+        "**Summary:**\n\n- {}\n- {}",
+        "1. {}\n2. {}",
+        "The council has agreed to pay for a new\nbridge over the river. Work on it will\nstart in May.",
+    ],
+)
+def test_a_written_summary_has_the_same_statements_however_it_is_laid_out(summary):
+    assert Tracer(Document.from_text(BRIDGE)).statements(summary.format(*STATEMENTS)) == STATEMENTS

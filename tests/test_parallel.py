@@ -158,6 +158,17 @@ def test_workers_keep_order_and_read_only_a_little_ahead(monkeypatch):
     assert next(endless) <= 510
 
 
+def test_a_pool_that_is_closed_while_large_results_arrive_ends(start):
+    script = """
+from training.pool import pool_map
+for _ in range(10):
+    results = pool_map(bytes, [2_000_000] * 100, 2)
+    next(results)
+    results.close()
+"""
+    assert finish(start("-c", script)) == (0, "", "")
+
+
 def test_batches_give_the_summaries_of_one_at_a_time(alone, corpus):
     model, articles = summarizers.load(), read_corpus(corpus, unusable=[])
     written = [json.loads(line)["summary"] for line in alone("-n", "3,news=1")[0].splitlines()]

@@ -194,3 +194,11 @@ def test_tables_for_a_spreadsheet_a_page_and_a_paper(sumlens, folder):
     assert table("markdown")[2].startswith(r"| =my\_system\|50% | 100.00 [100.00, 100.00] |")
     assert table("latex")[4].startswith(r"=my\_system\textbar{}50\% & 100.00 [100.00, 100.00] &")
     assert json.loads("".join(table("json")))[0]["rouge1"] == 100
+
+
+def test_empty_summaries_are_counted_and_a_misplaced_option_is_named(sumlens, jsonl):
+    corpus = jsonl([{"id": number, "article": "The dam broke.", "summary": "A dam broke."} for number in (1, 2)])
+    saved = jsonl([{"id": 1, "summary": ""}, {"id": 2, "summary": "A dam."}], "mine.jsonl")
+    assert "Empty summaries from mine: 1 of 2." in sumlens("evaluate", corpus, "--predictions", saved)[2]
+    assert "add --metric rouge" in sumlens("evaluate", corpus, "-m", "lead", "--metric", "copying", "--bytes", 75)[2]
+    assert "only sumlens evaluate" in sumlens("batch", corpus, "-o", saved.with_name("out.jsonl"), "-m", "py:a:b")[2]

@@ -51,6 +51,8 @@ def pool_map(
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:  # The pool would wait for them to finish.
                 worker.kill()
+            # A worker may have died halfway through a result. The pool waits for the rest until every writer is closed.
+            pool._result_queue._writer.close()  # type: ignore[attr-defined]
             raise
 
 

@@ -63,6 +63,8 @@ def run(arguments: Namespace) -> None:
     workers = arguments.workers or (1 if any(name.startswith("py:") for name in models) else None)
     records = dict(zip([*names, LEAD], _all_records(job, articles, workers), strict=True))
     for name, own in records.items():
+        if empty := sum(not record.words for record in own):
+            print(f"Empty summaries from {name}: {empty:,} of {len(own):,}.", file=sys.stderr)
         if cut := [record.words_read for record in own if record.words_read]:
             amount = f"{len(cut):,} of {len(own):,} articles: about {sum(cut) // len(cut):,} words of each"
             print(f"{name} could read only the start of {amount}.", file=sys.stderr)
@@ -115,6 +117,8 @@ def _articles_and_metrics(
         kinds = list(map(metric_class, metrics))
         if repeated := [kind.name for kind in kinds if kinds.count(kind) > 1]:
             raise InputError(f"{repeated[0]} is asked for with two models; score with one at a time.")
+        if arguments.bytes and "rouge" not in metrics:
+            raise InputError("--bytes changes ROUGE alone, so add --metric rouge.")
         return read("oracle" in models or any(kind.needs_reference for kind in kinds)), metrics
     try:
         return read(need_references=True), ["rouge"]

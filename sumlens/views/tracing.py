@@ -10,7 +10,7 @@ import streamlit as st
 from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.metrics.support import SOURCES, SUPPORTED, Support
 from summarizers.evaluation.tracing import Tracer
-from summarizers.text.document import Document, summary_lines
+from summarizers.text.document import Document
 from summarizers.text.tokens import tokenize, word_spans, words
 
 _SHORTEST_COPY = 3  # words; a shorter run is as likely to be chance
@@ -35,7 +35,7 @@ class Trace:
     def __init__(self, tracer: Tracer, summary: str) -> None:
         self._sentences = tracer.document.sentences
         self.copied: dict[int, set[int]] = {}  # by the article's sentence, the places of its words that were copied
-        self.lines = [self._line(tracer, text) for text in summary_lines(summary)]
+        self.lines = [self._line(tracer, text) for text in tracer.statements(summary)]
 
     def _line(self, tracer: Tracer, text: str) -> Line:
         own = words(tokenize(text))

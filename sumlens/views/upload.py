@@ -12,7 +12,7 @@ from sumlens.views.workspace import Article, Workspace
 from summarizers import InputError
 from summarizers.text.document import MAX_CHARACTERS
 from summarizers.text.files import SUFFIXES, Extracted, read_article
-from summarizers.text.names import LONGEST_NAME, is_address
+from summarizers.text.names import LONGEST_NAME, is_address, without_login
 
 _MOST_LINKS = 5
 
@@ -74,7 +74,7 @@ def _open(work: Workspace, readers: Sequence[tuple[str, Callable[[], Extracted]]
         except InputError as error:
             errors.append(str(error))
             continue
-        named.append((name, found.text))
+        named.append((without_login(name), found.text))
         notices += [one if name in one or len(readers) == 1 else f"{name}: {one}" for one in found.notices]
         if len(documents.as_one_text(named)) > MAX_CHARACTERS:
             work.refusal = f"Together they are past the limit of {MAX_CHARACTERS:,} characters."

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from summarizers.text.document import Document
-from summarizers.text.tokens import stem, stems, words
+from summarizers.text.document import Document, summary_lines
+from summarizers.text.layout import LIST_MARKER
+from summarizers.text.tokens import stem, stems, tokenize, words
 
 _UNSEEN = "\0"
 
@@ -36,6 +37,23 @@ class Tracer:
 
     def _encode(self, run: Sequence[str]) -> str:
         return "".join(self._codes.get(word, _UNSEEN) for word in run)
+
+    def is_whole_sentence(self, line: str) -> bool:
+        """Whether the line is one of the article's sentences, with or without its speaker."""
+        return tuple(words(tokenize(line))) in self._whole
+
+    @cached_property
+    def _whole(self) -> set[tuple[str, ...]]:
+        spoken = (words(tokenize(one.summary_line)) for one in self.document.sentences if one.speaker)
+        return set(map(tuple, chain(self.sentence_words, spoken)))
+
+    def statements(self, summary: str) -> list[str]:
+        """Split a summary into sentences. A written one may be wrapped, numbered, or under a label such as Summary:."""
+        lines = summary_lines(summary)
+        if all(map(self.is_whole_sentence, lines)):
+            return lines
+        lines = [one.line for one in Document.from_text(summary).sentences if not one.line.rstrip("*_").endswith(":")]
+        return [line[marker.end() :].lstrip() if (marker := LIST_MARKER.match(line)) else line for line in lines]
 
     def place(self, word: int) -> tuple[int, int]:
         """The sentence that one of the article's words is in, and its place there."""

@@ -21,7 +21,7 @@ from summarizers.models.length import Length, Picker
 from summarizers.models.network import Network
 from summarizers.models.salience import Salience, unrelated_summaries
 from summarizers.text.document import Sentence
-from summarizers.text.tokens import CACHED_WORDS, Tokens, stem, words
+from summarizers.text.tokens import CACHED_WORDS, Tokens, stem, tokenize, words
 from summarizers.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _SPAN = 5  # tokens that the GRU reads before it drops the sentences that have ended, to save work on padding
@@ -237,7 +237,8 @@ class DeepChannel(Network):
         others = self._vectors(list(chain.from_iterable(unrelated))).split(list(map(len, unrelated)))
         level = np.median([self._weigh(document, other)[0].numpy() for other in others], 0)
         own = {tuple(words(sentence.tokens)) for sentence in summary}
-        quoted = [tuple(words(sentence.tokens)) in own for sentence in rows]
+        forms = ((sentence.tokens, tokenize(sentence.summary_line)) for sentence in rows)  # The second has its speaker.
+        quoted = [any(tuple(words(tokens)) in own for tokens in both) for both in forms]
         terms = self.salience(chances).double()
         return Salience(
             indices,

@@ -20,6 +20,11 @@ def is_address(text: str) -> bool:
     return bool(re.match(_SCHEME, text.lstrip(), re.IGNORECASE))
 
 
+def without_login(address: str) -> str:
+    """A summary names its sources, and must not show a password."""
+    return re.sub(r"(?<=://)[^/@]*@", "", address)
+
+
 def is_only_a_name(text: str) -> bool:
     """Whether the text has nothing but paths or addresses, one a line."""
     if len(text) > LONGEST_NAME:

@@ -1,15 +1,12 @@
 """Read a Document from a path or a URL."""
 
 import os
-import re
 
 from summarizers.errors import InputError
 from summarizers.extras import needing
 from summarizers.text.document import Document
 from summarizers.text.files import Extracted, read_article
-from summarizers.text.names import LONGEST_NAME, is_address
-
-_LOGIN = re.compile(r"(?<=://)[^/@]*@")  # A summary names its sources, and must not show a password.
+from summarizers.text.names import LONGEST_NAME, is_address, without_login
 
 
 def read(source: str | os.PathLike[str]) -> Document:
@@ -17,7 +14,7 @@ def read(source: str | os.PathLike[str]) -> Document:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected a path or an address, not {type(source).__name__}.")
     text, notices = extract(source)
-    return Document.from_text(text, _LOGIN.sub("", os.fsdecode(source).strip()), notices)
+    return Document.from_text(text, without_login(os.fsdecode(source).strip()), notices)
 
 
 def extract(source: str | os.PathLike[str]) -> Extracted:

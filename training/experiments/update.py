@@ -12,6 +12,7 @@ from training.cache import file_hash
 from training.experiments.catalogue import EXPERIMENTS, run_experiment
 from training.experiments.lab import Lab
 from training.experiments.trials import recipe_hash
+from training.recipes import RECIPES
 
 _ROW_KEYS = ("corpus", "sentences", "model", "against", "pick")  # Together they tell a table's rows apart.
 
@@ -36,7 +37,8 @@ def updated(old: Results, data: Path) -> Results:
 
     # A paired difference needs both models' scores of each article, so a changed model's partners rerun too.
     touched = [row for table in old.tables.values() for row in table.rows if _models(row) & changed]
-    lab.only = changed.union(*map(_models, touched))
+    parents = {RECIPES[name].parent or name for name in changed & RECIPES.keys()}  # A new variant has no rows yet.
+    lab.only = changed.union(parents, *map(_models, touched))
     new = run_experiment(old.name, lab)
     tables = {key: _merged(table, new.tables.get(key), changed) for key, table in old.tables.items()}
     kept = {name: stamp for name, stamp in old.checkpoints.items() if name not in changed}

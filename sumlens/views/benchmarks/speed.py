@@ -43,7 +43,7 @@ def show(results: Results) -> None:
         "Upright lines are 95% intervals, and the dashed one joins the unbeaten models."
     )
     columns = {"model": costs.columns["model"], metric: results.tables["scores"].columns[metric]} | costs.columns
-    tables.show(replace(costs, columns=columns, rows=rows), "quality-and-speed")
+    tables.show(replace(costs, columns=columns, rows=rows), "quality-and-speed", chart=True)
     tables.provenance(results)
 
 

@@ -68,7 +68,7 @@ def show(names: Sequence[str], request: Request, own: Summary, reference: str) -
     st.caption(
         "Each row is a sentence of the article, and shares 100% of its attention among the summary's sentences. "
         "**Covered** is how much likelier this summary makes the sentence than unrelated summaries do, and 1 if the "
-        "summary has it word for word: a short bar is something that the summary leaves out. "
+        "summary has it word for word: a short bar is something that the summary leaves out, or says in other words. "
         f"Hover or tap to read sentences.{_limits(own.document, first, len(indices))}"
     )
     if len(first.summary) == 1:

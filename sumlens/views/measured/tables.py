@@ -89,8 +89,8 @@ def download(
     download_row(table, name, {key: column for key, column in (columns or {}).items() if key in table}, chart=chart)
 
 
-def show(table: Table, name: str) -> None:
-    """Draw any results table, formatted as its columns specify."""
+def show(table: Table, name: str, chart: bool = False) -> None:
+    """Draw any results table, formatted as its columns specify. With `chart`, the one above can be saved too."""
     cells: dict[str, list[object]] = {}
     config: dict[str, object] = {}
     for key, column in table.columns.items():
@@ -103,7 +103,7 @@ def show(table: Table, name: str) -> None:
     height = "content" if len(table.rows) <= 25 else "auto"
     frame = pd.DataFrame(cells).dropna(axis=1, how="all")
     st.dataframe(frame, hide_index=True, column_config=config, height=height, placeholder="–")  # type: ignore[call-overload]
-    download(table.rows, name, table.columns)
+    download(table.rows, name, table.columns, chart=chart)
 
 
 def _form(column: Column) -> str:

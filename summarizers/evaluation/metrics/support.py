@@ -14,7 +14,7 @@ from summarizers.evaluation.metrics.base import Metric
 from summarizers.evaluation.results import Column
 from summarizers.evaluation.tracing import Tracer
 from summarizers.hub import Pretrained, load_pretrained
-from summarizers.text.document import Document, summary_lines
+from summarizers.text.document import Document
 from summarizers.text.tokens import tokenize, words
 
 SUPPORTED = 0.5  # the least chance of entailment at which a sentence counts as supported
@@ -42,7 +42,8 @@ class Support(Metric):
         return pretrained
 
     def score(self, article: Article, document: Document, summaries: Sequence[str]) -> list[list[float]]:
-        sentences = [[line for line in summary_lines(summary) if words(tokenize(line))] for summary in summaries]
+        split = Tracer(document).statements
+        sentences = [[line for line in split(summary) if words(tokenize(line))] for summary in summaries]
         chances = self.chances(document, [line for lines in sentences for line in lines])
         found = ([chances[line] for line in lines] or [0.0] for lines in sentences)
         return [[100 * fmean(own), 100 * fmean(chance >= SUPPORTED for chance in own)] for own in found]
@@ -50,14 +51,11 @@ class Support(Metric):
     def chances(self, document: Document, lines: Sequence[str]) -> dict[str, float]:
         """For each of these sentences, the chance that the article entails it."""
         tracer = Tracer(document)
-        whole = set(map(tuple, tracer.sentence_words))
-        whole |= {tuple(words(tokenize(one.summary_line))) for one in document.sentences if one.speaker}
         chances, premises = {}, {}
         for line in dict.fromkeys(lines):
-            own = tuple(words(tokenize(line)))
-            if own in whole:
+            if tracer.is_whole_sentence(line):
                 chances[line] = 1.0
-            elif sources := tracer.sources(own, SOURCES):
+            elif sources := tracer.sources(words(tokenize(line)), SOURCES):
                 premises[line] = " ".join(document.sentences[index].summary_line for index in sorted(sources))
             else:
                 chances[line] = 0.0
