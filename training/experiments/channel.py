@@ -21,6 +21,7 @@ from training.experiments import claims, seeds
 from training.experiments.claims import REP3, ROUGE1, Claim, Measure, Values, judge
 from training.experiments.comparison import Comparison, at
 from training.experiments.controls import RANDOM, UNTRAINED, controls
+from training.experiments.corpora import HeldOut
 from training.experiments.designs import training_size, with_train_size
 from training.experiments.lab import Lab
 from training.experiments.trials import Trial
@@ -39,6 +40,8 @@ _SHORT_TRIAL |= {"batch_size": 4, "learning_rate": 3e-5}
 _ALPHAS = (0, 0.001, 0.01, 0.1)
 _ATTENTION_ARTICLES = 300  # articles
 _ATTENTION = {"penalty": Column("Equation 5", 2), "least": Column("Least share, in percent", 2)}
+# The authors' network weighs every pair of sentences, which takes a CPU minutes for each meeting transcript.
+_LONGEST_ARTICLES = 6000  # the most words in a domain's median article, except at the paper preset
 _BYTES = (75, 275)
 
 
@@ -157,19 +160,24 @@ def _authors_scores(comparison: Comparison, lab: Lab, folder: Path) -> Table:
     return replace(table, title="With the authors' scorer", method=method)
 
 
+def _median_words(corpus: HeldOut) -> float:
+    return float(np.median([len(article.text.split()) for article in corpus.articles]))
+
+
 def out_of_domain(lab: Lab) -> dict[str, Table]:
     """Rebuild Table 3. Except at the paper preset, it uses the models that data-efficiency's verdicts rest on."""
     trials = {model: _trial(lab, model) for model in _MODELS}
     comparison, news = _comparison(lab, trials | {CHANNEL: _authors_trial(lab) or trials[CHANNEL]}, CHANNEL)
+    domains = [each for each in lab.domains if lab.preset == "paper" or _median_words(each) <= _LONGEST_ARTICLES]
     recalls = {
         f"recall{limit}": EvalSettings(SentenceCounts(3), byte_limit=limit, mean_of_references=True) for limit in _BYTES
     }
-    runs = [comparison.runs(each, {**at(each.sentences), **recalls}, most=_DOMAIN_ARTICLES) for each in lab.domains]
+    runs = [comparison.runs(each, {**at(each.sentences), **recalls}, most=_DOMAIN_ARTICLES) for each in domains]
 
     @cache
     def spread(key: str) -> float:
         reruns = seeds.reruns(lab, _MODELS, _trial)
-        others = [reruns.runs(each, {key: recalls[key]}, most=_DOMAIN_ARTICLES)[0] for each in lab.domains]
+        others = [reruns.runs(each, {key: recalls[key]}, most=_DOMAIN_ARTICLES)[0] for each in domains]
         return seeds.widest(_MODELS, list(map(ROUGE1.values, others)))
 
     found, verdicts = {"scores": comparison.scores([own[0] for own in runs])}, []
