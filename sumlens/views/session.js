@@ -4,6 +4,7 @@ const STORAGE_KEY = "sumlens";
 const TYPED = ["article", "reference", "written", "sentences", "words", "percent", "query"];
 const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
 const UNREAD_FILE = '[class*="st-key-upload-"] [data-testid="stFileChip"]:not([aria-invalid="true"])';
+const PHONE_WIDTH = 640; // pixels
 const EXPORTS = ".stDownloadButton, .st-key-copy";
 
 // The work as the server last gave it, and the numbered edits that the server has not yet received.
@@ -104,5 +105,6 @@ addEventListener("click", async (event) => {
   if (!event.target.closest(".st-key-summarize")) return;
   await untilCurrent();
   const result = document.querySelector(".st-key-summary");
-  if (result?.getBoundingClientRect().top > 0.7 * innerHeight) result.scrollIntoView();
+  const { top, bottom } = (result?.querySelector(".sl-summary") ?? result)?.getBoundingClientRect() ?? {};
+  if (top > 0.7 * innerHeight || (innerWidth < PHONE_WIDTH && bottom > innerHeight)) result.scrollIntoView();
 });

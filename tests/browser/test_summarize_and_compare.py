@@ -134,7 +134,7 @@ def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp
         expect(page.get_by_test_id("stSidebar")).to_have_count(0)
         expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
         expect(page.locator(".sl-card")).to_have_count(len(NETWORKS) + 1)
-        page.get_by_role("combobox").fill("yours")
+        page.get_by_role("combobox", name="Models").fill("yours")
         page.get_by_role("option", name=mine).click()
         expect(page.locator(".sl-card .sl-name").nth(len(NETWORKS))).to_have_text(mine)
         expect(page.get_by_test_id("stDataFrame")).to_contain_text(mine)

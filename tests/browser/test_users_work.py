@@ -91,6 +91,8 @@ def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url,
     page.get_by_role("button", name="Undo").click()
     expect(box(page)).to_have_value(corrected)
     expect(box(page, "Reference")).to_have_value(REFERENCE)
+    expect(oracle).to_have_text(lines("oracle", corrected, reference=REFERENCE))
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
 
     box(page).fill(FERRY)
     press(page, page.get_by_role("button", name="News"), "tap")

@@ -50,7 +50,9 @@ def finding(rows: Sequence[Row], metric: str) -> str:
     gaps = [row[metric] - row[f"published_{metric}"] for row in trained]
     if not gaps:
         return ""
-    shares = sorted({f"{row['training'] / row['published_training']:.0%}" for row in trained})
+    shares = sorted(
+        {f"{row['training'] / row['published_training']:.0%}" for row in trained if row["published_training"]}
+    )
     return (
         f"Our small versions of the papers' models differ from the published {ROUGE_NAMES[metric]} by "
         f"{min(gaps):+.2f} to {max(gaps):+.2f}, having trained on {listed(shares)} as many articles. They also train "
