@@ -100,11 +100,10 @@ addEventListener("click", async (event) => {
   if (button.isConnected) button.click();
 }, true);
 
-// On a small screen the result may start below the edge, where a press of Summarize would seem to do nothing.
+// On a small screen the result may lie below the edge, where a press of Summarize would seem to do nothing.
 addEventListener("click", async (event) => {
   if (!event.target.closest(".st-key-summarize")) return;
   await untilCurrent();
   const result = document.querySelector(".st-key-summary");
-  const { top, bottom } = (result?.querySelector(".sl-summary") ?? result)?.getBoundingClientRect() ?? {};
-  if (top > 0.7 * innerHeight || (innerWidth < PHONE_WIDTH && bottom > innerHeight)) result.scrollIntoView();
+  if (innerWidth < PHONE_WIDTH || result?.getBoundingClientRect().top > 0.7 * innerHeight) result?.scrollIntoView();
 });
