@@ -101,9 +101,12 @@ addEventListener("click", async (event) => {
 }, true);
 
 // On a small screen the result may lie below the edge, where a press of Summarize would seem to do nothing.
-addEventListener("click", async (event) => {
-  if (!event.target.closest(".st-key-summarize")) return;
-  await untilCurrent();
+// The page can only scroll as far as it has been drawn, so this follows its growth until the user takes over.
+const follower = new ResizeObserver(() => {
   const result = document.querySelector(".st-key-summary");
   if (innerWidth < PHONE_WIDTH || result?.getBoundingClientRect().top > 0.7 * innerHeight) result?.scrollIntoView();
 });
+addEventListener("click", (event) => {
+  if (event.target.closest(".st-key-summarize")) follower.observe(event.target.closest(".stMainBlockContainer"));
+});
+for (const type of ["pointerdown", "wheel", "keydown", "popstate"]) addEventListener(type, () => follower.disconnect(), true);

@@ -30,6 +30,12 @@ def serving(folder, *arguments, start=("-m", "sumlens", "app", "--port")):
             server.kill()
 
 
+def open_app(page, url):
+    """Wait for session.js too. It starts about when the page is drawn, and only a test can type before that."""
+    page.goto(url)
+    page.wait_for_function("sessionStorage.getItem('sumlens') !== null")
+
+
 def paste(page, text):
     page.get_by_role("textbox", name="Article").fill(text)
     page.get_by_role("button", name="Summarize").click()

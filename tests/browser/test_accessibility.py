@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from steps import lines, paste
+from steps import lines, open_app, paste
 
 import summarizers
 
@@ -34,7 +34,7 @@ def until_drawn(page, selector):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_captions_have_contrast_and_no_label_is_cut(page, url, scheme):
     page.emulate_media(color_scheme=scheme)
-    page.goto(url)
+    open_app(page, url)
     page.get_by_role("button", name="News").click()
     page.get_by_role("radio", name="Words").click()
     for name, last in (("Summarize", ".sl-skipped"), ("Compare", ".stDataFrame")):
@@ -50,7 +50,7 @@ def test_captions_have_contrast_and_no_label_is_cut(page, url, scheme):
 
 def test_on_a_phone_the_summary_follows_the_button_and_a_tap_shows_a_tooltip(page, url, news):
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(url)
+    open_app(page, url)
     paste(page, news)
     until_drawn(page, ".sl-article")
     expect(page.locator(".sl-summary")).to_be_in_viewport(ratio=1)
@@ -89,7 +89,7 @@ def tab_to(page, target):
 
 
 def test_the_main_job_by_keyboard_alone(page, url, news):
-    page.goto(url)
+    open_app(page, url)
     tab_to(page, page.get_by_role("textbox", name="Article"))
     page.keyboard.insert_text(news)
     tab_to(page, page.get_by_role("radio", name="Auto"))

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 from playwright.sync_api import expect
-from steps import MARKUP, upload
+from steps import MARKUP, open_app, upload
 
 from sumlens.samples import samples
 from summarizers.evaluation.metrics import load_metric
@@ -29,7 +29,7 @@ def words_in(svg):
 
 def test_a_pasted_summary_is_traced_flagged_and_sent_to_attention(page, url, from_hub):
     from_hub(load_metric, "support")
-    page.goto(f"{url}/compare")
+    open_app(page, f"{url}/compare")
     page.get_by_role("textbox", name="Article").fill(ARTICLE)
     page.get_by_role("textbox", name="Another summary").fill(SUMMARY)
     page.get_by_role("button", name="Summarize").click()
@@ -57,7 +57,7 @@ def test_a_pasted_summary_is_traced_flagged_and_sent_to_attention(page, url, fro
 def test_a_file_of_saved_summaries_joins_the_corpus_and_goes_on_to_compare(page, url):
     table = pd.DataFrame({"article": one.article, "summary": one.reference} for one in samples().values())
     lines = [" ".join(reference.split()) for reference in table.summary]
-    page.goto(f"{url}/corpus")
+    open_app(page, f"{url}/corpus")
     upload(page, "news.csv", table.to_csv(index=False).encode())
     page.get_by_text("Add another system's summaries").click()
     file = {"name": "my_llm.txt", "mimeType": "", "buffer": "\n".join([*lines[:3], "Zebras graze."]).encode()}

@@ -1,7 +1,7 @@
 """The Summarize page with a question, an outline and several files."""
 
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste
+from steps import MARKUP, lines, open_app, paste
 
 import summarizers
 from summarizers.text.document import Document
@@ -12,7 +12,7 @@ ORCHARD = "Frost has ruined the apple harvest. Growers expect to lose half of th
 
 def test_several_files_name_their_picks_and_a_question_marks_its_words(page, url):
     named = {"<b>ferry.txt": FERRY, "orchard.txt": ORCHARD, "minutes.rtf": MARKUP}
-    page.goto(url)
+    open_app(page, url)
     expect(page.get_by_text("the result appears here")).to_be_visible()
     expect(page.get_by_role("textbox")).to_have_count(1)  # for someone who only pastes
     files = [{"name": name, "mimeType": "", "buffer": text.encode()} for name, text in named.items()]
@@ -44,7 +44,7 @@ def test_a_pick_of_an_outline_jumps_to_its_place_in_a_long_article(page, url):
         f"## {name}\n\n" + "\n\n".join(f"Item {name}{row} cost {row}{ord(name[0])} pounds." for row in range(150))
         for name in names
     )
-    page.goto(url)
+    open_app(page, url)
     paste(page, text)
     page.get_by_text("Outline by section").click()
     expect(page.locator(".sl-main").get_by_role("heading")).to_have_text(names)

@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste
+from steps import MARKUP, lines, open_app, paste
 
 import summarizers
 from sumlens.samples import samples
@@ -54,7 +54,7 @@ def hover(page, target):
 def test_attention_from_the_sample_to_typed_summaries(page, url, news):
     model = summarizers.load("deepchannel")
     summary = model.summarize(news)
-    page.goto(f"{url}/attention")
+    open_app(page, f"{url}/attention")
     expect(page.get_by_text("shows the fictional News sample")).to_be_visible()
     expect(page.locator(".sl-columns li")).to_have_text(summary.text.split("\n"))
     own = model.salience(news, summary.text)
@@ -87,7 +87,7 @@ def test_attention_from_the_sample_to_typed_summaries(page, url, news):
 
 def test_decoders_on_an_article_pasted_elsewhere(page, url):
     text = samples()["Earnings"].article
-    page.goto(f"{url}/summarize")
+    open_app(page, f"{url}/summarize")
     paste(page, text)
     expect(page.locator(".sl-summary")).to_be_visible()
     page.get_by_role("link", name="Decoders").click()
@@ -111,7 +111,7 @@ def test_decoders_on_an_article_pasted_elsewhere(page, url):
 
 
 def test_the_replays_say_what_did_not_fit_and_where_the_pointer_stops(page, url, news):
-    page.goto(f"{url}/decoders")
+    open_app(page, f"{url}/decoders")
     page.get_by_role("combobox", name="Pointer").click()
     page.get_by_role("option", name="lstm-pointer-rl", exact=True).click()
     own, replay = summarizers.load("lstm-pointer-rl").summarize(news), page.get_by_test_id("stVegaLiteChart").first
@@ -138,7 +138,7 @@ def test_the_replays_say_what_did_not_fit_and_where_the_pointer_stops(page, url,
 
 def test_markup_stays_text_in_labels_and_tooltips(page, url):
     short = MARKUP.removesuffix(" <img src=x>.") + "."  # a label has room for all of this
-    page.goto(f"{url}/attention")
+    open_app(page, f"{url}/attention")
     page.get_by_text("Paste or upload an article").click()
     paste(page, f"{short}\n\n{MARKUP}\n\nThe gates open at noon &amp; close at %{{x}}.")
     expect(page.locator(".sl-columns li")).to_contain_text([short, MARKUP, "noon &amp; close"])
@@ -157,7 +157,7 @@ def test_markup_stays_text_in_labels_and_tooltips(page, url):
 
 def test_on_small_screens_nothing_overprints_and_a_tap_shows_a_tooltip(page, url, news):
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{url}/attention")
+    open_app(page, f"{url}/attention")
     heatmaps = page.get_by_test_id("stPlotlyChart")
     expect(heatmaps.locator(".annotation-text", has_text="penalty")).to_have_count(2)
     for width, figures in ((390, 2), (1366, 1), (768, 2), (1024, 2)):
@@ -175,7 +175,7 @@ def test_on_small_screens_nothing_overprints_and_a_tap_shows_a_tooltip(page, url
     expect(heatmaps.last).to_contain_text("S8")
 
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{url}/decoders")
+    open_app(page, f"{url}/decoders")
     replay = page.get_by_test_id("stVegaLiteChart").filter(has_text="Pointer's glimpse")
     label = replay.get_by_text(eight[0][:35]).first  # only a line of its own has room for as much
     expect(label).to_be_visible()

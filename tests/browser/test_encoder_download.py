@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
-from steps import serving
+from steps import open_app, serving
 
 BERT = "lstm-pointer-bert"
 
@@ -46,7 +46,7 @@ def choose_bert(page, label):
 def test_every_page_that_offers_bert_says_that_it_stalled_and_then_that_it_failed(page, hub, tmp_path):
     error = page.get_by_test_id("stAlertContentError").first
     with serving(tmp_path) as url:
-        page.goto(f"{url}/compare")
+        open_app(page, f"{url}/compare")
         for name, label in (
             ("Compare", "Models"), ("Decoders", "Pointer"), ("Position", "Models"), ("Corpus", "Models"),
             ("Summarize", "Model"),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import lines, serving
+from steps import lines, open_app, serving
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("sumlens", "summarizers", "training")
@@ -42,7 +42,7 @@ def installed(target, monkeypatch):
 
 def expect_the_whole_app(page, url, news):
     """From a deep link on a cold server: the samples, a checkpoint, the style sheet and the theme."""
-    page.goto(f"{url}/summarize")
+    open_app(page, f"{url}/summarize")
     page.get_by_text("News", exact=True).click()
     expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news))
     expect(page.locator(".sl-summary")).to_have_css("list-style-type", "none")

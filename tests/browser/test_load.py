@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
-from steps import lines, paste, serving
+from steps import lines, open_app, paste, serving
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
@@ -64,7 +64,7 @@ def test_ten_sessions_at_once_each_get_their_own_summary(watched, news):
 
 def test_nothing_pasted_or_uploaded_is_written_to_disk(page, watched, news):
     url, writes = watched
-    page.goto(url)
+    open_app(page, url)
     paste(page, "The libraries may write what they like as they load.")
     expect(page.locator(".sl-summary li")).to_contain_text("libraries")
     before = writes.read_text()

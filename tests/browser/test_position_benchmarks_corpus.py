@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste, serving, upload
+from steps import MARKUP, lines, open_app, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
@@ -29,7 +29,7 @@ def test_links_on_a_cold_server(page, tmp_path):
     """The first reaches the page's script without app.py."""
     with serving(tmp_path) as url:
         for name, content in (("Benchmarks", ".sl-grid"), ("Position", ".sl-panel"), ("Corpus", ".sl-grid")):
-            page.goto(f"{url}/{name.lower()}")
+            open_app(page, f"{url}/{name.lower()}")
             expect(page.locator(content).first).to_be_visible()
             expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
             expect(page.get_by_role("link", name="Summarize")).to_be_visible()
@@ -38,7 +38,7 @@ def test_links_on_a_cold_server(page, tmp_path):
 def test_position_from_the_corpora_to_the_probes(page, url, news):
     rows = read_results("position-bias").tables["positions"].rows
     bbc = next(row for row in rows if (row["corpus"], row["model"]) == ("BBC", "oracle"))
-    page.goto(f"{url}/position")
+    open_app(page, f"{url}/position")
     expect(page.locator(".sl-panel", has_text="BBC * lead cut out")).to_contain_text(
         f"First fifth {sum(bbc['shares'][:6]):.0%} · PosBias {bbc['pos_bias']:.2f}"
     )
@@ -75,7 +75,7 @@ def test_position_from_the_corpora_to_the_probes(page, url, news):
 
 
 def test_the_article_follows_to_the_probes(page, url):
-    page.goto(url)
+    open_app(page, url)
     paste(page, "The river rose.")
     expect(page.locator(".sl-summary li")).to_have_text(["The river rose."])
     page.get_by_role("link", name="Position").click()
@@ -85,7 +85,7 @@ def test_the_article_follows_to_the_probes(page, url):
 
 def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
     rows = {(row["corpus"], row["sentences"], row["model"]): row for row in read_results("main").tables["scores"].rows}
-    page.goto(f"{url}/benchmarks")
+    open_app(page, f"{url}/benchmarks")
     charts = page.get_by_test_id("stVegaLiteChart")
     expect(charts.first).to_contain_text(f"{rows['CNN/DailyMail', '3', 'lstm-pointer']['rouge1']:.2f}")
     choose(page, "Corpus", "BBC")
@@ -112,7 +112,7 @@ def test_benchmarks_show_the_shipped_figures_and_the_papers_apart(page, url):
 def test_a_claim_leads_to_its_table_and_figure_1b_has_each_domain(page, url):
     tables = read_results("disentangle").tables
     claim, content_only = tables["claims"].rows[0], tables["scores"].rows[1]
-    page.goto(f"{url}/benchmarks")
+    open_app(page, f"{url}/benchmarks")
     page.get_by_role("tab", name="The papers' claims").click()
     row = page.locator(".sl-claims tr").filter(has_text=claim["text"])
     expect(row.locator("td").first).to_have_text(claim["verdict"])
@@ -139,7 +139,7 @@ def test_a_corpus_from_upload_to_compare_and_back(page, url):
         Domain=[MARKUP, "b"] * 2 + ["b"]
     )
     name = "$4 or $6 *members* <b>not :red[guests] ![x](y).csv"
-    page.goto(f"{url}/corpus")
+    open_app(page, f"{url}/corpus")
     expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
     page.locator("input[type=file]").set_input_files(
         {"name": name, "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
@@ -189,7 +189,7 @@ def test_compare_gets_the_reference_that_scored_and_back_finds_the_same_row(page
         {"id": genre, "article": one.article, "references": ["Nothing of the kind was said.", one.reference]}
         for genre, one in samples().items()
     ]
-    page.goto(f"{url}/corpus")
+    open_app(page, f"{url}/corpus")
     upload(page, "two.jsonl", "\n".join(map(json.dumps, found)).encode())
     expect(page.get_by_text("two.jsonl · 4 articles")).to_be_visible()
     page.get_by_role("tab", name="Where models differ").click()
@@ -217,7 +217,7 @@ def test_compare_gets_the_reference_that_scored_and_back_finds_the_same_row(page
 def test_a_corpus_ranks_nothing_by_a_column_that_holds_no_summaries(page, url):
     text = "The river rose, and fast. Boats broke loose from the quay. Nobody was hurt."
     rows = [{"article": text, "summary": "河水在夜间上涨。", "gist": "The river rose."}] * 2
-    page.goto(f"{url}/corpus")
+    open_app(page, f"{url}/corpus")
     upload(page, "river.jsonl", "\n".join(map(json.dumps, rows)).encode())
     expect(page.get_by_text("so the models can't be compared")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(0)
@@ -240,7 +240,7 @@ def test_a_reload_says_that_the_corpus_is_gone_unless_it_was_closed(page, url):
         expect(page.get_by_text("excel.txt · 4 articles")).to_be_visible()
         expect(gone).to_be_hidden()
 
-    page.goto(f"{url}/corpus")
+    open_app(page, f"{url}/corpus")
     open_corpus()
     page.get_by_role("link", name="Summarize").click()
     expect(page.get_by_role("textbox", name="Article")).to_be_visible()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import expect
-from steps import MARKUP, lines, paste, serving, upload
+from steps import MARKUP, lines, open_app, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
@@ -18,7 +18,7 @@ REWRITTEN = "$4 $6 *a* <b>b :red[c] ![x](y) -> -- <= :smile: :streamlit: :materi
 
 
 def test_paste_read_copy_and_download(page, url, news):
-    page.goto(url)
+    open_app(page, url)
     paste(page, news)
     expected = lines("wordcover", news)
     expect(page.locator(".sl-summary li")).to_have_text(expected)
@@ -35,7 +35,7 @@ def test_paste_read_copy_and_download(page, url, news):
 
 
 def test_words_are_shaded_and_listed(page, url, news):
-    page.goto(f"{url}/summarize")
+    open_app(page, f"{url}/summarize")
     page.get_by_text("News", exact=True).click()
     summary = summarizers.load("wordcover").summarize(news)
     expect(page.locator(".sl-missed .sl-chip").first).to_contain_text(f"{summary.key_words()[1][0].chance:.0%}")
@@ -44,7 +44,7 @@ def test_words_are_shaded_and_listed(page, url, news):
 
 
 def test_boilerplate_is_greyed_until_the_switch_is_off(page, url, web_page):
-    page.goto(url)
+    open_app(page, url)
     paste(page, web_page)
     expect(page.locator(".sl-skipped[data-reason=byline]")).to_have_text("By Odile Farrowby")
     page.get_by_text("Skip boilerplate").click()
@@ -67,7 +67,7 @@ def test_the_main_point_is_named_and_a_files_structure_is_shown(page):
 
 
 def test_the_article_follows_to_compare_and_back(page, url, news):
-    page.goto(url)
+    open_app(page, url)
     paste(page, news)
     expect(page.locator(".sl-summary")).to_be_visible()
     page.get_by_role("link", name="Compare").click()
@@ -88,7 +88,7 @@ def test_the_article_follows_to_compare_and_back(page, url, news):
 
 
 def test_markup_stays_text_and_bad_input_gets_a_message(page, url):
-    page.goto(url)
+    open_app(page, url)
     paste(page, MARKUP)
     expect(page.locator(".sl-summary li")).to_have_text([MARKUP])
     expect(page.locator(".sl-article")).to_have_text(MARKUP)
@@ -97,7 +97,7 @@ def test_markup_stays_text_and_bad_input_gets_a_message(page, url):
 
 
 def test_markup_stays_text_in_cards_and_tooltips(page, url):
-    page.goto(f"{url}/compare")
+    open_app(page, f"{url}/compare")
     paste(page, MARKUP)
     expect(page.locator(".sl-card li")).to_have_text([MARKUP] * len(NETWORKS))
     page.locator(".mark-rect path").first.hover()
@@ -110,7 +110,7 @@ def test_a_printed_page_is_uploaded_and_a_damaged_file_loses_nothing(page, url, 
     page.set_content(f'<title>A running head</title><div style="columns: 2; text-align: justify">{hyphenated}</div>')
     margin = dict.fromkeys(["top", "bottom", "left", "right"], "2cm")
     printed = page.pdf(width="18cm", height="11cm", margin=margin, display_header_footer=True)
-    page.goto(url)
+    open_app(page, url)
     upload(page, "ferry.pdf", printed)
     expect(page.locator(".sl-article")).to_have_text(re.compile(r"\s*".join(map(re.escape, news.split()))))
     expect(page.locator(".sl-summary li")).to_have_text(lines("wordcover", news))
@@ -128,7 +128,7 @@ def test_a_link_to_compare_on_a_cold_server_with_the_users_checkpoints(page, tmp
     shutil.copytree(SHIPPED / "lstm-seqlab", tmp_path / "runs" / REWRITTEN)
     mine = f"{REWRITTEN} (yours)"
     with serving(tmp_path, "--checkpoints", "runs") as url:
-        page.goto(f"{url}/compare")
+        open_app(page, f"{url}/compare")
         expect(page.get_by_role("heading", name="Compare")).to_be_visible()
         expect(page.get_by_role("link", name="Summarize")).to_be_visible()
         expect(page.get_by_test_id("stSidebar")).to_have_count(0)

@@ -3,7 +3,7 @@
 from base64 import b64encode
 
 from playwright.sync_api import expect
-from steps import lines, paste, upload
+from steps import lines, open_app, paste, upload
 
 from sumlens.samples import samples
 
@@ -36,7 +36,7 @@ def visit(page, name, how=0):
 
 
 def test_what_was_just_typed_or_chosen_arrives_on_the_next_page(page, url, news):
-    page.goto(url)
+    open_app(page, url)
     box(page).fill(FERRY)
     visit(page, "Compare", "tap")
     expect(summary(page)).to_have_text(lines("wordcover", FERRY))
@@ -61,7 +61,7 @@ def test_what_was_just_typed_or_chosen_arrives_on_the_next_page(page, url, news)
 
 
 def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
-    page.goto(url)
+    open_app(page, url)
     paste(page, FERRY)
     expect(summary(page)).to_have_text(lines("wordcover", FERRY))
     for how in ("tap", 0):
@@ -78,7 +78,7 @@ def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
 
 def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url, news):
     oracle = page.locator(".sl-card").filter(has_text="oracle").locator("li")
-    page.goto(f"{url}/compare")
+    open_app(page, f"{url}/compare")
     box(page).fill(FERRY)
     box(page, "Reference").fill(REFERENCE)
     paste(page, corrected := FERRY.replace("May", "June"))
@@ -105,7 +105,7 @@ def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url,
 
 
 def test_a_reload_keeps_the_work_and_another_tab_has_its_own(page, url):
-    page.goto(url)
+    open_app(page, url)
     upload(page, "ferry.txt", FERRY.encode())
     visit(page, "Compare")
     page.get_by_role("radio", name="Sentences").click()
@@ -118,11 +118,11 @@ def test_a_reload_keeps_the_work_and_another_tab_has_its_own(page, url):
     expect(summary(page)).to_have_text(lines("wordcover", FERRY, sentences=2))
 
     other = page.context.new_page()
-    other.goto(url)
+    open_app(other, url)
     expect(other.get_by_text("the result appears here")).to_be_visible()
     paste(other, ORCHARD)
     expect(summary(other)).to_have_text(lines("wordcover", ORCHARD))
-    page.goto(url)
+    open_app(page, url)
     expect(box(page)).to_have_value(FERRY)
 
 
@@ -130,7 +130,7 @@ def test_a_files_name_warning_and_refusal_leave_with_it(page, url):
     scan = f'<img src="data:image/png;base64,{b64encode(page.screenshot()).decode()}" width="700" height="900">'
     page.set_content(f'<p style="break-after: page">{FERRY}</p>{scan}')
     partly_scanned = page.pdf()
-    page.goto(url)
+    open_app(page, url)
     upload(page, "ferry.pdf", partly_scanned)
     alerts = page.locator(".st-key-inputs").get_by_test_id("stAlert")
     expect(summary(page)).to_have_text(lines("wordcover", FERRY))
