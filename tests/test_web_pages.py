@@ -218,3 +218,9 @@ def test_a_stray_byte_does_not_spoil_a_page_that_declares_its_encoding():
 def test_a_file_that_cannot_be_used_is_named_with_the_cause(name, make, cause):
     with pytest.raises(InputError, match=f"^{name}.*{cause}"):
         read(make(), name)
+
+
+def test_a_standfirst_in_a_heading_tag_is_a_paragraph():
+    standfirst = "The harbour board has promised a second daily ferry to Orsk, but nobody knows who will pay for it."
+    assert between(f"<h2>{standfirst}</h2>") == [standfirst]
+    assert between("<h2>Fares will rise.</h2>") == ["## Fares will rise."]

@@ -81,6 +81,13 @@ def test_outline_levels_make_headings_of_short_paragraphs(document):
     assert blocks(document) == ["Body", "## The wall", "### Costs", long]
 
 
+def test_a_standfirst_in_a_headings_style_is_a_paragraph(document):
+    standfirst = "The harbour board has promised a second daily ferry to Orsk, but nobody knows who will pay for it."
+    document.add_heading(standfirst, 2)
+    document.add_heading("Fares will rise.", 2)
+    assert blocks(document) == [standfirst, "### Fares will rise."]
+
+
 def test_contents_lines_get_their_leaders(document):
     document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH)
     document.add_paragraph("1\tThe wall\t3", "toc 1")

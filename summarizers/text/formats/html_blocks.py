@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from summarizers.errors import InputError
 from summarizers.text.files import check_characters
 from summarizers.text.formats.html_formulas import write_out_formulas
-from summarizers.text.formats.marks import FORMULA, raised, table_row
+from summarizers.text.formats.marks import FORMULA, can_be_heading, raised, table_row
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -192,7 +192,7 @@ def _add_prefixes(blocks: list[Block]) -> None:
     for block in blocks:
         element = block.element
         item = element if element.tag == "li" else next(element.iterancestors("li"), None)
-        if element.tag in HEADINGS:
+        if element.tag in HEADINGS and can_be_heading(block.text):
             block.prefix = "#" * max(2, int(element.tag[1])) + " "
         elif _KIND in element.attrib:
             block.prefix = element.get(_KIND)

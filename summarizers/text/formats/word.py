@@ -14,7 +14,7 @@ from docx.oxml.xmlchemy import BaseOxmlElement as Element
 from summarizers.errors import InputError
 from summarizers.text.files import Extracted, check_bytes, check_characters
 from summarizers.text.formats.equations import equation_text
-from summarizers.text.formats.marks import FORMULA, raised, table_row
+from summarizers.text.formats.marks import FORMULA, can_be_heading, raised, table_row
 from summarizers.text.layout import is_finished
 
 _OLE = bytes.fromhex("d0cf11e0")  # the container of encrypted Office files, and of the old .doc
@@ -27,7 +27,6 @@ _TITLE_STYLE = re.compile(r"(?:(?:article|document|paper) ?)?title")
 _HEADING_STYLE = re.compile(r"heading ([1-9])|toc heading")
 _DEEPEST_STYLE = 20  # the longest chain of inherited styles to follow, since a damaged file's can form a loop
 _SHORTEST_PROSE = 8  # words, in a table's cell
-_LONGEST_HEADING = 30  # words; people give whole paragraphs a heading's style, for its look
 
 
 def read(content: bytes, name: str) -> Extracted:
@@ -173,7 +172,7 @@ def _with_markdown_marker(paragraph: Element, styles: list[Element], text: str) 
     """The text with the mark of a title, a heading, a contents line or a list item, if it is one."""
     name = (_inherited(styles[:1], "w:name") or "").lower()
     words = text.split()
-    if len(words) <= _LONGEST_HEADING and (level := _markdown_level(paragraph, styles, name)):
+    if can_be_heading(text) and (level := _markdown_level(paragraph, styles, name)):
         return " ".join(["#" * min(level, 6), *words])
     if name.startswith(("toc ", "table of figures")) and "\t" in text:
         return " ".join([*words[:-1], ". . . . .", words[-1]])
