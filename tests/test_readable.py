@@ -54,6 +54,10 @@ def picks(*arguments, **options):
         ("We find it hard to plan a crossing.", Kind.DOUBTFUL),
         ("Other ports along the coast stayed open.", Kind.DEMONSTRATIVE),
         ("Here, the tide runs faster than anywhere.", Kind.CONNECTIVE),
+        ("What's more, the tide runs fast there.", Kind.CONNECTIVE),
+        ("Since then, no ferry has sailed.", Kind.CONNECTIVE),
+        ('"Nobody will sail in a wind like that."', Kind.QUOTATION),
+        ('"Nobody will sail tonight," said Mara Lind.', None),
         ("Here, we report how fast the tide runs.", None),
         ("It is too soon to count the cost.", Kind.DOUBTFUL),
         ("Mara Lind said she would sail at dawn.", None),
@@ -79,6 +83,22 @@ def test_a_sentence_brings_the_one_that_it_needs_or_stays_out(forecast):
     found = forecast(text, {"gale": 0.5, "wreck": 0.9, "channel": 0.9, "port": 0.1})
     assert picks(*found, Length(2), readable=False) == [0, 2]
     assert picks(*found, Length(2)) == [1, 2]
+    assert picks(*found, Length(1)) == [0]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Correction, Nov. 15: the wreck lies in the north channel.",
+        "An earlier version of this story misnamed the wreck.",
+        "My thanks go out to the divers who found the wreck.",
+        "Read the full report on the wreck at the harbour office.",
+        "Because nobody else could have moved the wreck.",
+    ],
+)
+def test_an_aside_or_a_lone_clause_loses_to_a_plain_sentence(forecast, sentence):
+    found = forecast(f"{OPENING}\n\n{sentence}", {"port": 0.5, "wreck": 0.9})
+    assert picks(*found, Length(1), readable=False) == [1]
     assert picks(*found, Length(1)) == [0]
 
 

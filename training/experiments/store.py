@@ -13,7 +13,7 @@ from training.cache import cache_folder, fill_under_locks
 from training.experiments.corpora import HeldOut
 
 CHUNK = 50  # articles
-_RECORD_VERSION = 3  # raise it when a record's fields change, or the code that picks or scores sentences
+_RECORD_VERSION = 4  # raise it when a record's fields change, or the code that picks or scores sentences
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from summarizers.text.tokens import stem, tokenize
 class Kind(Enum):
     PRONOUN = auto()  # "he", "its"
     DEMONSTRATIVE = auto()  # "this", "both diseases"
+    QUOTATION = auto()  # quoted words whose speaker is named in an earlier sentence
     DEFINITE = auto()  # "the company"
     CONNECTIVE = auto()  # "by contrast"
     SURNAME = auto()  # "Orsk", who was introduced as "the harbour master, Jon Orsk"
@@ -44,6 +45,8 @@ _CONNECTIVE = _any_of("""
     finally lastly secondly thirdly second_, third_, fourth_, fifth_, next_, later afterwards rather plus
     in_addition as_a_result by_contrast in_contrast on_the_other_hand on_the_contrary for_example for_instance
     in_other_words in_particular in_fact in_turn even_so at_the_same_time to_this_end that_is_, that_said yes no_,
+    what_s_more what_is_more regardless_, anyway after_that since_then in_each_case in_both_cases in_either_case
+    in_that_case in_response_, in_return_, in_comparison_, by_comparison alternatively
     further_, specifically here_,(?!_we_|_i_)
 """)
 _THING = _any_of("""
@@ -126,6 +129,8 @@ class Antecedents:
             return None
         if pronoun := self._pronoun(index):
             return self._antecedent(index, pronoun)
+        if speaker := self._speaker(index):
+            return speaker
         line = self._line(index)
         clause = _main_clause(line)
         if found := _DEMONSTRATIVE.match(line) or _DEMONSTRATIVE.match(clause):
@@ -145,6 +150,18 @@ class Antecedents:
         anchor = next(naming, index - 1)
         sources = (index - 1, anchor) if self._pronoun(index - 1) else (anchor,)
         return Need(Kind.PRONOUN, sources, self._subject(anchor) if _HUMAN.match(pronoun) else None)
+
+    def _speaker(self, index: int) -> Need | None:
+        """If the sentence is all quotation, find the nearest earlier one with words of the writer's own."""
+        if not self._is_all_quoted(index):
+            return None
+        earlier = range(index - 1, max(-1, index - 1 - _FARTHEST), -1)
+        return Need(Kind.QUOTATION, (next((place for place in earlier if not self._is_all_quoted(place)), index - 1),))
+
+    def _is_all_quoted(self, index: int) -> bool:
+        """Whether the only quotation marks are at the sentence's ends. The quotation may go on past either end."""
+        tokens = self._sentences[index].tokens
+        return '"' in (tokens[0], tokens[-1]) and '"' not in tokens[1:-1]
 
     def _can_name(self, index: int, pronoun: str) -> bool:
         """Whether the sentence could name the pronoun's referent. It always could for "it", or in lower-case text."""

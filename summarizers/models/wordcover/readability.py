@@ -20,12 +20,14 @@ from summarizers.text.tokens import stems, words
 # The costs of a sentence that is a fragment (short, unfinished or ending in a colon), is a caption, has half of a
 # quotation, is a question, points elsewhere (to a table, a figure or "the following"), or has code, formulas or URLs.
 FRAGMENT, CAPTION, HALF_QUOTE, QUESTION, POINTS_AWAY, SYMBOLS = 0.03, 0.01, 0.012, 0.01, 0.02, 0.03
+ASIDE = 0.06  # for a sentence about the publication and not its subject: a correction, thanks or a call to action
 # The costs of two picks that are near-duplicates, and of opening on a sentence that needs an earlier one.
 NEAR_DUPLICATE, BAD_OPENING = 0.04, 0.08
 # The cost of a pick whose antecedent is in no other pick, for each kind of dependency.
 UNMET = {
     Kind.PRONOUN: 0.08,
     Kind.DEMONSTRATIVE: 0.04,
+    Kind.QUOTATION: 0.03,
     Kind.DEFINITE: 0.02,
     Kind.DOUBTFUL: 0.02,
     Kind.CONNECTIVE: 0.015,
@@ -45,6 +47,25 @@ _CROSS_REFERENCE = re.compile(
     r"(?<![(;] )(?<!\( see )\b(?:table|figure|fig|section|equation|eq|appendix|algorithm) \d\b(?! of the \w+ act| \()"
     r"|\b(?:as follows|the following|(?:next|previous|last) section"
     r"|(?:see|shown|described|discussed|listed) (?:above|below))"
+)
+_ASIDE = re.compile(
+    r"""(?:\(\ )?(?:
+      (?:correction|clarification|editors?\ (?:s\ )?note|disclosure|disclaimer)\ (?:[^:]{0,25}\ )?:
+    | (?:an\ earlier|a\ previous)\ version\ of\ this
+    | this\ (?:\w+\ )?(?:article|story|post|piece|essay)\ (?:(?:was|is|has\ been)\ )?
+      (?:originally|first|updated|corrected|republished|reprinted|cross\ posted)
+    | (?:(?:my|our|many|special|a\ big|finally\ ,)\ )?(?:thanks\ (?:go|are\ due|for|again)|thank\ you)
+    | (?:many|special|huge)\ thanks | (?:i|we)\ (?:would\ like\ to\ |d\ like\ to\ |want\ to\ |also\ )*thank
+    | (?:please\ )?(?:read\ (?:the\ full|more|on|our)|check\ out|stay\ tuned|let\ us\ know|contact\ us|feel\ free)
+    | for\ (?:more|further|additional|full|a\ (?:full\ )?list\ of)\ .*\b(?:see|visit|read|check|contact|go\ to)
+    | to\ (?:learn|find\ out|read)\ more
+    | the\ (?:views|opinions)\ expressed\ (?:in\ this|here|are) )\ """,
+    re.VERBOSE,
+)
+# A clause with no main one ("Because no one else will."), or a speech tag that was split from its quotation.
+_INCOMPLETE = re.compile(
+    r"(?:because|although|whereas|which) [^,:;?]*$"
+    r"|(?:\w+ ){1,3}(?:said|says|asked|asks|added|recalls|recalled)(?: \w+ing)?(?: at the time)? ?$"
 )
 _SYMBOL = re.compile(r"[={}|\\<>^_∈∑∏≤≥→]|https?:")
 
@@ -108,14 +129,16 @@ def _sources(candidates: Mapping[int, Sentence], needs: Sequence[Need | None]) -
 
 
 def _sentence_cost(sentence: Sentence) -> float:
-    text = sentence.summary_line
-    fragment = len(words(sentence.tokens)) < _SHORTEST or not is_finished(text) or text.endswith(":")
+    text, line = sentence.summary_line, " ".join(sentence.tokens)
+    is_short = len(words(sentence.tokens)) < _SHORTEST
+    fragment = is_short or not is_finished(text) or text.endswith(":") or _INCOMPLETE.match(line)
     return (
-        FRAGMENT * fragment
+        FRAGMENT * bool(fragment)
+        + ASIDE * bool(_ASIDE.match(f"{line} "))
         + CAPTION * bool(_CAPTION.search(text) or _OPENS_CAPTION.match(text))
         + HALF_QUOTE * (sum(map(text.count, '"“”')) % 2)
         + QUESTION * text.endswith("?")
-        + POINTS_AWAY * bool(_CROSS_REFERENCE.search(" ".join(sentence.tokens)))
+        + POINTS_AWAY * bool(_CROSS_REFERENCE.search(line))
         + EXTRA_WORD * max(0, sentence.length - _LONGEST)
         + SYMBOLS * (len(_SYMBOL.findall(text)) > 1)
     )
