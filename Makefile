@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 results: install
-	$(BIN)/python -m benchmarks.update_results $(DATA)
+	$(BIN)/python -m benchmarks.update_results $(DATA) $(MODELS)
 
 gpu-check: .venv/installed-dev
 	HF_HUB_OFFLINE=1 $(BIN)/pytest tests/test_training_devices.py

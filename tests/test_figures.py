@@ -100,6 +100,16 @@ def test_only_a_changed_checkpoints_rows_are_measured_again_even_without_a_cache
     assert new.tables["models"].rows[1:] == old.tables["models"].rows[1:]
 
 
+def test_a_model_whose_code_changed_is_measured_again_when_named(data, shipped):
+    current = run_experiment("repetition", Lab(data, "cpu"))
+    table = current.tables["repetition"]
+    stale = [row | {"words": -1} for row in table.rows]
+    old = replace(current, tables={"repetition": replace(table, rows=stale)})
+    assert updated(old, data, ["wordcover"]) is old
+    rows = updated(old, data, ["lstm-seqlab"]).tables["repetition"].rows
+    assert {row["model"] for row in rows if row in table.rows} == {"lstm-seqlab"}
+
+
 def test_a_new_text_version_measures_every_row_and_other_data_is_refused(data):
     current = run_experiment("repetition", Lab(data, "cpu"))
     emptied = {"repetition": replace(current.tables["repetition"], rows=[])}

@@ -25,9 +25,13 @@ def changed_models(results: Results) -> list[str]:
     return [*replaced_checkpoints(results), *added, *presets]
 
 
-def updated(old: Results, data: Path) -> Results:
-    """Return the results brought up to date, or `old` itself if it is current. Unchanged rows need no cache."""
-    changed, same_text = set(changed_models(old)), old.text_version == TEXT_VERSION
+def updated(old: Results, data: Path, recoded: Collection[str] = ()) -> Results:
+    """Return the results brought up to date, or `old` itself if it is current. Unchanged rows need no cache.
+
+    `recoded` names the shipped models whose code has changed, which no stamp shows.
+    """
+    changed = {*changed_models(old), *(name for name in recoded if name in old.checkpoints)}
+    same_text = old.text_version == TEXT_VERSION
     if same_text and not changed:
         return old
     _check_data(old, data)
