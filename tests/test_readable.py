@@ -1,5 +1,7 @@
 """wordcover's terms for the reader: the main point, sentences that stand alone, and a length that fits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -151,6 +153,17 @@ def test_a_judgment_gives_a_share_to_its_question_and_more_to_its_answer():
 def test_a_line_that_only_introduces_a_list_gains_nothing_as_the_main_point(forecast):
     text = "The band will tour again next year.\n\nThe dates of the band's whole summer tour:"
     assert picks(*forecast(text, {"band": 0.5}, main_points=np.array([0.1, 0.9])), Length(1)) == [0]
+
+
+def test_a_long_texts_summary_does_not_fill_its_spare_words_with_a_scrap(forecast):
+    piers = [[f"p{row}{column}" for column in range(39)] for row in range(3)]
+    facts = " ".join(f"Storms closed piers {' '.join(names)}." for names in piers)
+    rest = "Gulls sat along the grey wall for hours without a sound, as on any day in winter. " * 130
+    chances = {name: 0.9 for names in piers for name in names[:10]} | {"rain": 0.9, "noon": 0.4}
+    found, sentences = forecast(f"{facts} Rain fell on the town at noon. {rest}", chances)
+    limit = own_budget(sum(one.length for one in sentences), 50, 20).length
+    assert picks(replace(found, length=limit.words), sentences, limit) == [0, 1, 2, 3]
+    assert picks(found, sentences, Length()) == [0, 1, 2]
 
 
 def test_a_brief_gets_two_sentences_at_most_and_always_has_room_for_its_key_sentence():

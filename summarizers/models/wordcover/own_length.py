@@ -23,13 +23,19 @@ class Budget(NamedTuple):
     most_words: float = np.inf
     most_sentences: int | None = None
     fill: float = NEARLY_FULL  # the least share of a limit in words that a set must use
+    pick_cost: float = 0.0
+
+    @classmethod
+    def to_fill(cls, length: Length, words: int, predicted: float, fill: float = NEARLY_FULL) -> "Budget":
+        """Aim at the whole of a word limit. Each pick costs one expected hit, or scraps would fill the spare words."""
+        return cls(length, max(predicted, words), words, fill=fill, pick_cost=1 / words)
 
 
 def own_budget(text_words: int, predicted: float, key_sentence_words: int) -> Budget:
     """Choose the default length. It always has room for the key sentence: the likeliest to state the main point."""
     if text_words > _LONG[0][0]:
         words = int(np.interp(text_words, *_LONG))
-        return Budget(Length(words=words), max(predicted, words), words)
+        return Budget.to_fill(Length(words=words), words, predicted)
     most = max(_LARGEST_SHARE * text_words, key_sentence_words)
     aim = max(predicted, float(np.interp(text_words, *_MIN_TARGET)))
     return Budget(Length(), aim, most, _SHORT_TEXT_SENTENCES if text_words <= _SHORT_TEXT_WORDS else None)

@@ -68,7 +68,7 @@ def select(
     elif readable and length.sentences:
         budget = budget._replace(aim=max(budget.aim, WORDS_A_SENTENCE * min(length.sentences, len(sizes))))
     elif focus and length.words:
-        budget = budget._replace(aim=max(budget.aim, length.words), fill=_ANSWER_FILL)
+        budget = Budget.to_fill(length, length.words, forecast.length, _ANSWER_FILL)
     if sizes.min() > budget.most_words:
         budget = Budget(Length(sentences=1), max(forecast.length, WORDS_A_SENTENCE * readable))
     best = _Search(forecast, sentences, sizes, readable, length.block_trigrams).best_sets(budget)
@@ -138,7 +138,7 @@ class _Search:
 
     def _round(self, ranked: Ints, expected: int, budget: Budget, width: int | None = None) -> list[Found]:
         candidates = np.sort(ranked[: _SPARE_CANDIDATES + _CANDIDATES_PER_PICK * expected])
-        candidates, costs = self._candidates_and_costs(candidates, _BASELINE * budget.length.is_free)
+        candidates, costs = self._candidates_and_costs(candidates, budget)
         inside, owners = _words_of(self._forecast.reading, candidates)
         required = None
         if (answers := self._forecast.answers) is not None:
@@ -181,13 +181,13 @@ class _Search:
         uses = np.bincount(grams.ravel(), minlength=len(self._chances))
         return Start(uses, hits, words, 2 * hits / (words + aim) - self._earlier.score)
 
-    def _candidates_and_costs(self, shortlist: Ints, par: float) -> tuple[Ints, Costs]:
+    def _candidates_and_costs(self, shortlist: Ints, budget: Budget) -> tuple[Ints, Costs]:
         """Return the candidates and their costs. The shortlist gains the likeliest main points and any antecedents."""
         if self._need is None:
             return shortlist, Costs.none(len(shortlist))
         forecast, gains = self._forecast, np.zeros(len(self._sentences))
         if forecast.main_points is not None:
-            gains = MAIN_POINT * (forecast.main_points - par)
+            gains = MAIN_POINT * (forecast.main_points - _BASELINE * budget.length.is_free)
             shortlist = np.union1d(shortlist, (-gains).argsort(kind="stable")[:_MAIN_POINTS])
         if forecast.own_summary:
             gains[list(forecast.own_summary)] += OWN_SUMMARY
@@ -207,6 +207,7 @@ class _Search:
             states = [sentence.line.endswith(".") for sentence in by_index.values()]
             good = (forecast.answers[candidates] > _GOOD_MATCH) & np.array(states)
             costs = costs._replace(alone=np.where(good, -gains[candidates], costs.alone))
+        costs = costs._replace(alone=costs.alone + budget.pick_cost)
         return candidates, costs._replace(opening=0 * costs.opening) if self._earlier.picks else costs
 
 
