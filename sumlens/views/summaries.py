@@ -22,7 +22,8 @@ export default function ({ data, parentElement }) {
     } catch {
       button.textContent = "The browser refused; try again, or select the text";
     }
-    setTimeout(() => (button.textContent = "Copy"), 2500);
+    clearTimeout(button.timer); // An earlier copy's timer would wipe this message at once.
+    button.timer = setTimeout(() => (button.textContent = "Copy"), 2500);
   };
 }
 """

@@ -76,6 +76,22 @@ def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
         assert download.value.path().read_text().splitlines() == lines("wordcover", FERRY)
 
 
+def test_a_second_copy_is_confirmed_for_as_long_as_the_first(page, url):
+    open_app(page, url)
+    paste(page, FERRY)
+    expect(summary(page)).to_have_text(lines("wordcover", FERRY))
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+    milliseconds = page.get_by_role("button", name="Copy", exact=True).evaluate("""async (button) => {
+      await button.onclick();
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      const start = performance.now();
+      await button.onclick();
+      await new Promise((resolve) => new MutationObserver(resolve).observe(button, { childList: true }));
+      return performance.now() - start;
+    }""")
+    assert milliseconds > 2400
+
+
 def test_a_reference_stays_with_its_article_and_undo_brings_both_back(page, url, news):
     oracle = page.locator(".sl-card").filter(has_text="oracle").locator("li")
     open_app(page, f"{url}/compare")
