@@ -41,6 +41,14 @@ def paste(page, text):
     page.get_by_role("button", name="Summarize").click()
 
 
+def choose(page, label, option):
+    """A list closes when the page scrolls under it, so wait until no expander is still sliding open."""
+    page.wait_for_function("![...document.querySelectorAll('details')].some((box) => box.style.height)")
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.keyboard.type(option)  # a long list draws only the options in view
+    page.get_by_role("option", name=option, exact=True).click()
+
+
 def upload(page, name, content):
     page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "", "buffer": content})
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 from playwright.sync_api import expect
-from steps import MARKUP, open_app, upload
+from steps import MARKUP, choose, open_app, upload
 
 from sumlens.samples import samples
 from summarizers.evaluation.metrics import load_metric
@@ -67,8 +67,7 @@ def test_a_file_of_saved_summaries_joins_the_corpus_and_goes_on_to_compare(page,
     assert words_in(saved(page, "ranking", "Chart as SVG")).count("my_llm (file)") == 2
 
     page.get_by_role("tab", name="Where models differ").click()
-    page.get_by_role("combobox", name="First").click()
-    page.get_by_role("option", name="Lowest score").click()
+    choose(page, "First", "Lowest score")
     expect(page.locator(".sl-card .sl-new")).to_have_text(["Zebras graze"])
     page.get_by_role("button", name="Open in Compare").click()
     expect(page.get_by_role("textbox", name="Another summary")).to_have_value("Zebras graze.")

@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, open_app, paste
+from steps import MARKUP, choose, lines, open_app, paste
 
 import summarizers
 from sumlens.samples import samples
@@ -91,8 +91,7 @@ def test_decoders_on_an_article_pasted_elsewhere(page, url):
     paste(page, text)
     expect(page.locator(".sl-summary")).to_be_visible()
     page.get_by_role("link", name="Decoders").click()
-    page.get_by_role("combobox", name="Pointer").click()
-    page.get_by_role("option", name="transformer-pointer", exact=True).click()
+    choose(page, "Pointer", "transformer-pointer")
     expect(page.locator(".sl-card .sl-name").first).to_have_text("transformer-pointer")
     page.get_by_text("Step 2", exact=True).click()
     model = summarizers.load("transformer-pointer")
@@ -112,8 +111,7 @@ def test_decoders_on_an_article_pasted_elsewhere(page, url):
 
 def test_the_replays_say_what_did_not_fit_and_where_the_pointer_stops(page, url, news):
     open_app(page, f"{url}/decoders")
-    page.get_by_role("combobox", name="Pointer").click()
-    page.get_by_role("option", name="lstm-pointer-rl", exact=True).click()
+    choose(page, "Pointer", "lstm-pointer-rl")
     own, replay = summarizers.load("lstm-pointer-rl").summarize(news), page.get_by_test_id("stVegaLiteChart").first
     page.get_by_text(f"Step {len(own.steps) + 1}", exact=True).click()
     expect(page.get_by_text("The pointer stops")).to_be_visible()

@@ -3,19 +3,13 @@ import json
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from steps import MARKUP, lines, open_app, paste, serving, upload
+from steps import MARKUP, choose, lines, open_app, paste, serving, upload
 
 import summarizers
 from sumlens.samples import samples
 from summarizers.evaluation.metrics.rouge import rouge
 from summarizers.evaluation.published import originals
 from summarizers.evaluation.results import read_results
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
-    page.keyboard.type(option)  # a long list draws only the options in view
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def tooltip(page, mark):
