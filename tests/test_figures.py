@@ -14,7 +14,7 @@ from summarizers import InputError, registry
 from summarizers.evaluation.results import read_results
 from summarizers.text.document import TEXT_VERSION, Document
 from training.cache import text_hash
-from training.experiments import trials
+from training.experiments import lab, speed, trials
 from training.experiments.catalogue import EXPERIMENTS, run_experiment
 from training.experiments.lab import Lab
 from training.experiments.update import changed_models, updated
@@ -88,16 +88,17 @@ def test_only_a_changed_checkpoints_rows_are_measured_again_even_without_a_cache
 
     shutil.copytree(tmp_path / "retrained", shipped / "lstm-pointer", dirs_exist_ok=True)
     shutil.rmtree(tmp_path / "cache")
-    loaded, load = set(), registry.load
-    monkeypatch.setattr(registry, "load", lambda name, **options: loaded.add(name) or load(name, **options))
+    scored, job = set(), lab.job
+    monkeypatch.setattr(lab, "job", lambda model, *rest: scored.add(model.name) or job(model, *rest))
+    monkeypatch.setattr(speed, "median_milliseconds", lambda *_: 1234.5)  # as if on a slower machine
     new = updated(old, data)
-    assert loaded == {"lstm-pointer", "lstm-pointer-rl", "lead", "oracle"}
+    assert scored == {"lstm-pointer", "lstm-pointer-rl", "lead", "oracle"}
 
     whole = run_experiment("main", Lab(data, "cpu"))
     assert (new.checkpoints, changed_models(new)) == (whole.checkpoints, [])
     for key in ("scores", "pairs"):
         assert new.tables[key] == whole.tables[key] != old.tables[key]
-    assert new.tables["models"].rows[1:] == old.tables["models"].rows[1:]
+    assert [row["ms"] for row in new.tables["models"].rows] == [1234.5] * len(old.tables["models"].rows)
 
 
 def test_a_model_whose_code_changed_is_measured_again_when_named(data, shipped):

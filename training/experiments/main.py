@@ -67,13 +67,14 @@ def _comparisons(run: Run) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _models(lab: Lab) -> Table:
+    """Time every model, even if only some are scored again, since times from two machines don't compare."""
     texts = speed.sample(lab.news.articles)
     rows: list[Row] = []
-    for name, model in lab.models.items():
-        if "reference" not in model.options:
+    for name in registry.available():
+        if "reference" not in (model := registry.load(name)).options:
             card = {"parameters": 0, "data": []} if name in registry.BASELINES else read_card(registry.SHIPPED / name)
             trained_on = sum(training_sizes(card).values())
-            milliseconds = round(speed.median_milliseconds(registry.load(name), texts), 2)
+            milliseconds = round(speed.median_milliseconds(model, texts), 2)
             rows.append({"model": name, "parameters": card["parameters"], "training": trained_on, "ms": milliseconds})
     columns = tables.MODEL | {"parameters": Column("Trained parameters"), "training": Column("Training articles")}
     method = (

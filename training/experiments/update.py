@@ -64,8 +64,11 @@ def _models(row: Row) -> set[str]:
 
 
 def _merged(old: Table, new: Table | None, changed: Collection[str]) -> Table:
-    """Replace a changed model's rows in place, or drop them if it no longer ships. New rows come last."""
-    if new is None or "model" not in new.columns:
+    """Replace a changed model's rows in place, or drop them if it no longer ships. New rows come last.
+
+    A table of times is replaced whole, so that they are all from one machine.
+    """
+    if new is None or "model" not in new.columns or "ms" in new.columns:
         return new or old
     fresh = {tuple(map(row.get, _ROW_KEYS)): row for row in new.rows if not _models(row).isdisjoint(changed)}
     rows = [
