@@ -229,9 +229,14 @@ def test_a_reload_says_that_the_corpus_is_gone_unless_it_was_closed(page, url):
     table = pd.DataFrame({"article": one.article, "summary": one.reference} for one in samples().values())
     gone = page.get_by_text("Your corpus, excel.txt, is gone.")
 
+    def wait_until_noted(name):
+        """The browser notes the file a moment after the page shows it, and only a test can reload before that."""
+        page.wait_for_function("(name) => sessionStorage.getItem('sumlens-corpus') === name", arg=name)
+
     def open_corpus():
         upload(page, "excel.txt", table.to_csv(index=False, sep="\t").encode())
         expect(page.get_by_text("excel.txt · 4 articles")).to_be_visible()
+        wait_until_noted("excel.txt")
         expect(gone).to_be_hidden()
 
     open_app(page, f"{url}/corpus")
@@ -245,6 +250,7 @@ def test_a_reload_says_that_the_corpus_is_gone_unless_it_was_closed(page, url):
     open_corpus()
     page.get_by_role("button", name="Close").click()
     expect(page.get_by_text("made of the four fictional samples")).to_be_visible()
+    wait_until_noted("")
     page.reload()
     expect(page.locator(".sl-grid")).to_be_visible()
     expect(gone).to_be_hidden()
