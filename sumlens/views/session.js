@@ -2,7 +2,8 @@
 
 const STORAGE_KEY = "sumlens";
 const TYPED = ["article", "reference", "written", "sentences", "words", "percent", "query"];
-const PAGE_LINKS = '[data-testid="stTopNavLink"], [data-testid="stSidebarNavLink"]';
+const TOP_LINKS = '[data-testid="stTopNavLink"]';
+const PAGE_LINKS = `${TOP_LINKS}, [data-testid="stSidebarNavLink"]`;
 const UNREAD_FILE = '[class*="st-key-upload-"] [data-testid="stFileChip"]:not([aria-invalid="true"])';
 const PHONE_WIDTH = 640; // pixels
 const EXPORTS = ".stDownloadButton, .st-key-copy";
@@ -11,6 +12,7 @@ const EXPORTS = ".stDownloadButton, .st-key-copy";
 const state = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? { edits: [], count: 0 };
 let send;
 let typing = null; // the input that has an edit not yet sent
+let destination = null; // the path that the latest link asked for, until Back or Forward is used
 
 export default function ({ data, setStateValue }) {
   send = () => setStateValue("message", { session: state.session, edits: state.edits });
@@ -76,11 +78,17 @@ async function untilCurrent() {
 
 // A change of page discards any widget's change that the server has yet to read. So a link waits for an upload
 // to be read, sends an empty edit, which goes with every widget's value, and waits until that is received.
+// The open page's link does nothing, or it could discard a change that its widget would go on showing.
+// In a phone's sidebar, which hides the widgets, that link is still needed to close the sidebar.
+addEventListener("popstate", () => (destination = null));
 addEventListener("click", async (event) => {
   const link = event.target.closest(PAGE_LINKS);
   if (!link || !event.isTrusted || !send || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
+  const isOpen = link.pathname === location.pathname && link.pathname === (destination ?? location.pathname);
+  destination = link.pathname;
+  if (isOpen && link.matches(TOP_LINKS)) return;
   while (document.querySelector(UNREAD_FILE)) await pause(20);
   state.edits.push({ name: null, number: ++state.count });
   send();

@@ -60,6 +60,20 @@ def test_what_was_just_typed_or_chosen_arrives_on_the_next_page(page, url, news)
     expect(page.locator(".sl-card").first.locator("li")).to_have_text(lines("wordcover", FERRY, words=60))
 
 
+def test_the_open_pages_link_asks_for_no_run_that_could_discard_a_choice(page, url):
+    open_app(page, f"{url}/compare")
+    page.evaluate("addEventListener('click', (event) => event.isTrusted || followed.push(event.target.pathname), true)")
+    page.evaluate("followed = []")
+    visit(page, "Compare")
+    visit(page, "Summarize")
+    visit(page, "Summarize")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Compare", exact=True)).to_be_visible()
+    visit(page, "Compare")
+    visit(page, "Decoders")
+    assert page.evaluate("followed") == ["/summarize", "/decoders"]
+
+
 def test_copy_and_download_give_the_summary_of_what_was_just_typed(page, url):
     open_app(page, url)
     paste(page, FERRY)
