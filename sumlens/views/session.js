@@ -78,14 +78,13 @@ async function untilCurrent() {
 
 // A change of page discards any widget's change that the server has yet to read. So a link waits for an upload
 // to be read, sends an empty edit, which goes with every widget's value, and waits until that is received.
-// The open page's link does nothing, or it could discard a change that its widget would go on showing.
-// In a phone's sidebar, which hides the widgets, that link is still needed to close the sidebar.
-addEventListener("popstate", () => (destination = null));
 addEventListener("click", async (event) => {
   const link = event.target.closest(PAGE_LINKS);
   if (!link || !event.isTrusted || !send || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
+  // Following a link to the open page could discard a widget's change while the widget still shows it, so the click
+  // is ignored. A phone's sidebar is the exception: it covers the widgets, and following the link closes it.
   const isOpen = link.pathname === location.pathname && link.pathname === (destination ?? location.pathname);
   destination = link.pathname;
   if (isOpen && link.matches(TOP_LINKS)) return;
@@ -95,6 +94,7 @@ addEventListener("click", async (event) => {
   await untilReceived(state.count);
   [...document.querySelectorAll(PAGE_LINKS)].findLast(({ href }) => href === link.href)?.click();
 }, true);
+addEventListener("popstate", () => (destination = null));
 
 // A button waits until the typed text has arrived, or the text's own message could interrupt its run and lose the click.
 // Copy and Download wait until the page shows the result, too.
